@@ -1,0 +1,204 @@
+package main
+
+// Stepping a board quickly: which patches need work, and on which core.
+// The counting itself is in count_near.go and count_far.go.
+
+import (
+	"image"
+	"math/bits"
+	"runtime"
+	"sync"
+)
+
+// A stepper computes each generation of one game.
+//
+// It writes over the board from two steps ago. If nothing within the rule's
+// distance of a patch differs from two steps ago, the patch will come out as it
+// did then, and that is already in place. So empty space, still lifes and
+// blinkers sleep, and cost nothing until a change nearby wakes them.
+type stepper struct {
+	rule     rule
+	terms    []term  // the rule as stepNear applies it, at distance 1
+	outcomes []uint8 // the rule as stepFar applies it, at any other distance
+
+	steps  int64
+	states []patchState // one for each patch
+	all    []int        // every patch's number
+	awake  []int        // the patches that the next step must compute
+	woken  []int        // room for the list that follows awake
+	hashes [2]uint64    // of the board at even and at odd steps: the sum over its patches
+}
+
+type patchState struct {
+	changed image.Rectangle // holds the cells that differ from two steps ago
+	hashes  [2]uint64       // at even and at odd steps
+	rehash  uint64          // what the last step added to its hash
+	wokenAt int64
+}
+
+// Below this much work, starting goroutines costs more than it saves.
+const nearPatchesPerCore, farPatchesPerCore = 256, 32
+
+func newStepper(b *board, r rule) *stepper {
+	s := &stepper{rule: r, states: make([]patchState, len(b.patches)), all: make([]int, len(b.patches))}
+	if r.distance == 1 {
+		s.terms = nearTerms(r)
+	} else {
+		s.outcomes = farOutcomes(r)
+	}
+	for i := range b.patches {
+		s.all[i] = i
+		s.states[i].hashes[0] = hashPatch(i, &b.patches[i])
+		s.hashes[0] += s.states[i].hashes[0]
+	}
+	s.awake = s.all
+	return s
+}
+
+// hash is the same for equal boards, and almost never for different ones.
+func (s *stepper) hash() uint64 { return s.hashes[s.steps&1] }
+
+// advance writes the generation after from over to, which holds the one before.
+func (s *stepper) advance(from, to *board) {
+	s.steps++
+	if s.rule.distance == 1 {
+		inParallel(len(s.awake), len(s.awake)/nearPatchesPerCore, func(first, end int) {
+			s.stepNear(from, to, s.awake[first:end])
+		})
+	} else {
+		s.advanceFar(from, to)
+	}
+	changed := 0
+	for _, i := range s.awake {
+		state := &s.states[i]
+		s.hashes[s.steps&1] += state.rehash
+		if !state.changed.Empty() {
+			changed++
+		}
+	}
+	// The first step had no real board to compare with; and on a busy board
+	// it is quicker to wake everything than to look for the exceptions.
+	if s.steps == 1 || changed > len(s.all)/2 {
+		s.awake = s.all
+	} else {
+		s.wakeAroundChanges(to)
+	}
+}
+
+// advanceFar steps a box around all the awake patches, in bands, because
+// running sums cannot jump from one patch to another.
+func (s *stepper) advanceFar(from, to *board) {
+	var box image.Rectangle // measured in patches
+	for _, i := range s.awake {
+		x, y := i%from.across, i/from.across
+		box = box.Union(image.Rect(x, y, x+1, y+1))
+	}
+	inParallel(box.Dy(), box.Dx()*box.Dy()/farPatchesPerCore, func(first, end int) {
+		s.stepFar(from, to, image.Rect(box.Min.X, box.Min.Y+first, box.Max.X, box.Min.Y+end))
+	})
+}
+
+// store puts fresh in place as patch i of the new board, and notes what changed.
+func (s *stepper) store(to *board, i int, fresh *patch) {
+	state, old := &s.states[i], &to.patches[i]
+	hash := hashPatch(i, fresh)
+	state.rehash = hash - state.hashes[s.steps&1]
+	state.hashes[s.steps&1] = hash
+
+	var columns uint64
+	for y := range fresh {
+		columns |= fresh[y] ^ old[y]
+	}
+	if columns == 0 {
+		state.changed = image.Rectangle{}
+		return
+	}
+	top, bottom := 0, patchHeight
+	for fresh[top] == old[top] {
+		top++
+	}
+	for fresh[bottom-1] == old[bottom-1] {
+		bottom--
+	}
+	state.changed.Min = image.Pt(bits.TrailingZeros64(columns), top)
+	state.changed.Max = image.Pt(bits.Len64(columns), bottom)
+	*old = *fresh
+}
+
+// wakeAroundChanges lists the patches within the rule's distance of a change.
+func (s *stepper) wakeAroundChanges(b *board) {
+	start := len(s.woken)
+	for _, i := range s.awake {
+		changed := s.states[i].changed
+		if changed.Empty() {
+			continue
+		}
+		near := changed.Add(b.corner(i)).Inset(-s.rule.distance)
+		if !s.rule.wrap {
+			near = near.Intersect(image.Rect(0, 0, b.width, b.height))
+		}
+		for y := near.Min.Y; y < near.Max.Y; y += toNextPatch(y, b.height, patchHeight) {
+			for x := near.Min.X; x < near.Max.X; x += toNextPatch(x, b.width, patchWidth) {
+				j := wrapped(y, b.height)/patchHeight*b.across + wrapped(x, b.width)/patchWidth
+				if s.states[j].wokenAt != s.steps {
+					s.states[j].wokenAt = s.steps
+					s.woken = append(s.woken, j)
+				}
+			}
+		}
+	}
+	s.woken = append(s.woken[:0], s.woken[start:]...)
+	s.awake = s.woken
+}
+
+// corner is the top left cell of patch i.
+func (b *board) corner(i int) image.Point {
+	return image.Pt(i%b.across*patchWidth, i/b.across*patchHeight)
+}
+
+// wrapped brings a row or column that may be off a torus back onto it.
+func wrapped(n, side int) int {
+	if 0 <= n && n < side {
+		return n
+	}
+	return (n%side + side) % side
+}
+
+// toNextPatch is how far it is from row or column n to the next patch of a torus.
+func toNextPatch(n, side, patchSide int) int {
+	n = wrapped(n, side)
+	return min(patchSide-n%patchSide, side-n)
+}
+
+// hashPatch mixes a patch's number and its rows, two for each multiplication.
+func hashPatch(i int, p *patch) uint64 {
+	// Two unrelated constants: with one, swapping two rows would keep the product.
+	const golden, root2 = 0x9e3779b97f4a7c15, 0x6a09e667f3bcc909
+	hash := uint64(i+1) * golden
+	for y := 0; y < patchHeight-1; y += 2 {
+		high, low := bits.Mul64(p[y]^root2, p[y+1]^hash)
+		hash = high ^ low
+	}
+	return hash
+}
+
+// inParallel splits the numbers below n into at most parts ranges, one for each
+// core, and waits for work to finish them all.
+func inParallel(n, parts int, work func(first, end int)) {
+	if parts > 1 {
+		parts = min(parts, n, runtime.GOMAXPROCS(0))
+	}
+	if parts <= 1 {
+		work(0, n)
+		return
+	}
+	var running sync.WaitGroup
+	for part := range parts {
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			work(n*part/parts, n*(part+1)/parts)
+		}()
+	}
+	running.Wait()
+}
