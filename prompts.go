@@ -201,8 +201,10 @@ func pause(c *console, o options) (more bool, err error) {
 	if err == io.EOF {
 		return false, nil
 	}
-	return !strings.EqualFold(line, "q") && !strings.EqualFold(line, "quit"), err
+	return !isQuit(line), err
 }
+
+func isQuit(line string) bool { return strings.EqualFold(line, "q") || strings.EqualFold(line, "quit") }
 
 // set stores the answer to q, or returns its refusal.
 func (s *settings) set(q question, answer string) (refusal error) {

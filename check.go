@@ -1,0 +1,334 @@
+package main
+
+// Judging transcripts: -check.
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+// checkTranscripts prints a verdict for each file, and ends with the worst status.
+func checkTranscripts(c *console, o options) error {
+	script, err := scriptOf(c, o)
+	if err != nil {
+		return err
+	}
+	var worst exitStatus
+	for _, name := range o.files {
+		v, err := slowly(c, "checking "+name, func() (verdict, error) {
+			t, err := loadTranscript(name, script, o)
+			if err != nil {
+				return verdict{}, err
+			}
+			return judge(t, o), nil
+		})
+		if err := c.interrupted(); err != nil {
+			return err
+		}
+		if err != nil {
+			v = verdict{status: 2, line: "not judged: " + err.Error()}
+		}
+		c.print(harmless(name+": "+v.line) + "\n")
+		for _, line := range v.detail {
+			c.print("  " + line + "\n")
+		}
+		if err != nil {
+			c.note("%s: %s", name, v.line)
+		}
+		if err := c.out.Flush(); err != nil {
+			return err
+		}
+		worst = max(worst, v.status)
+	}
+	return worst
+}
+
+// scriptOf returns the lines of -answers, or nil without that flag.
+func scriptOf(c *console, o options) ([]string, error) {
+	if !o.given["answers"] {
+		return nil, nil
+	}
+	return await(c.ctx, func() ([]string, error) { return readScript(o.answers) })
+}
+
+type verdict struct {
+	status exitStatus
+	line   string
+	detail []string
+}
+
+func (v *verdict) say(format string, args ...any) {
+	v.detail = append(v.detail, fmt.Sprintf(format, args...))
+}
+
+// A score is how a rule fares against the steps of a transcript.
+type score struct {
+	wrong int64 // cells
+	first int   // the board that the first is on
+}
+
+// scoreOf judges each board against the transcript's own board before it, so that
+// one slip counts once. It gives up once more than limit cells are wrong.
+func (t *transcript) scoreOf(r rule, limit int64) (s score) {
+	g := newGame(t.board(0), r)
+	for i := 1; i < t.boards && s.wrong <= limit; i++ {
+		g.generation()
+		found := t.board(i)
+		if wrong := differences(g.board, found); wrong > 0 {
+			if s.wrong += int64(wrong); s.first == 0 {
+				s.first = i
+			}
+			g = newGame(found, r)
+		}
+	}
+	return s
+}
+
+func differences(a, b *board) (n int) {
+	for i := range a.patches {
+		for y := range patchHeight {
+			n += bits.OnesCount64(a.patches[i][y] ^ b.patches[i][y])
+		}
+	}
+	return n
+}
+
+func firstDifference(a, b *board) image.Point {
+	for y := range a.height {
+		for x := 0; x < a.width; x += patchWidth {
+			if diff := *a.word(x, y) ^ *b.word(x, y); diff != 0 {
+				return image.Pt(x+bits.TrailingZeros64(diff), y)
+			}
+		}
+	}
+	return image.Point{}
+}
+
+// following is the generation after b, which it leaves as it is.
+func following(b *board, r rule) *board {
+	g := newGame(b.clone(), r)
+	g.generation()
+	return g.board
+}
+
+// shapeIsOpen is true unless a flag has chosen the neighbors. The textbook and
+// the handout disagree on them, and a student may follow either.
+func shapeIsOpen(o options) bool { return !o.given["neighbors"] && !o.given["rule"] }
+
+// settleShape makes the transcript's rule the one to judge by, and returns its score.
+func (t *transcript) settleShape(o options) score {
+	best := t.scoreOf(t.rule, math.MaxInt64)
+	if !shapeIsOpen(o) || best.wrong == 0 && t.judgeEnding(t.rule) == "" {
+		return best
+	}
+	other := t.rule
+	other.shape = cross
+	if s := t.scoreOf(other, best.wrong); s.wrong < best.wrong || s.wrong == 0 && t.judgeEnding(other) == "" {
+		t.rule, best = other, s
+	}
+	return best
+}
+
+func judge(t *transcript, o options) (v verdict) {
+	s := t.settleShape(o)
+	namesCross := shapeIsOpen(o) && t.rule.shape == cross
+	var faults []string // in the order of the run
+	if t.knowsTiles && t.firstStep == 0 {
+		if placed := t.board(0).population(); placed != t.tiles {
+			faults = append(faults, fmt.Sprintf("step 0: %d live tiles, but %d were asked for", placed, t.tiles))
+		}
+	}
+	if s.wrong > 0 {
+		before, found := t.board(s.first-1), t.board(s.first)
+		step, expected := t.firstStep+s.first, following(before, t.rule)
+		at := firstDifference(expected, found)
+		faults = append(faults, fmt.Sprintf("%s: the cell is %s, but should be %s",
+			place(step, at), state(found.alive(at.X, at.Y)), state(expected.alive(at.X, at.Y))))
+		if len(faults) > 1 {
+			v.say("Also wrong at %s.", faults[1])
+		}
+		v.explainCell(t.rule, before, at, step)
+		v.compare(expected, found, at)
+		if cause, exact := v.explainWhy(t, s.wrong, o); exact && cause.shape != t.rule.shape && namesCross {
+			namesCross = false
+			v.say("The counts above look only up, down, left and right, as that is the accepted neighborhood nearest to this run.")
+		}
+	} else if fault := t.judgeEnding(t.rule); fault != "" {
+		faults = append(faults, fault)
+		v.explainEnding(t)
+	}
+
+	// "1 steps" too, since scripts match this line.
+	v.line = fmt.Sprintf("ok, %d steps", t.boards-1)
+	if len(faults) > 0 {
+		v.status, v.line = 1, "wrong at "+faults[0]
+	}
+	if namesCross {
+		v.line += " (-neighbors cross)"
+	}
+	if !t.knowsTiles && t.asked[askTiles] != nil {
+		v.say("The number of tiles was not judged; -tiles or -answers gives it.")
+	}
+	v.say("%s", t.ending(v.status == 0))
+	return v
+}
+
+func place(step int, at image.Point) string {
+	return fmt.Sprintf("step %d, row %d, column %d", step, at.Y+1, at.X+1)
+}
+
+func state(alive bool) string {
+	if alive {
+		return "alive"
+	}
+	return "dead"
+}
+
+// judgeEnding returns what is wrong with the claim or the final state, or "".
+func (t *transcript) judgeEnding(r rule) (fault string) {
+	const claims = "claims to have stabilized"
+	if c := t.claim; c != nil {
+		step, earlier := t.firstStep+c.after, c.earlier-t.firstStep
+		switch {
+		case !t.hasStabilized(r, c.after):
+			return fmt.Sprintf("step %d: %s, but the board is new and still changing", step, claims)
+		case c.step > 0 && (c.step != step || c.period < 1 || c.period != c.step-c.earlier ||
+			earlier >= 0 && !bytes.Equal(t.packed(earlier), t.packed(min(c.after, t.boards-1)))):
+			return fmt.Sprintf("step %d: %s, but it is not so that step %d repeats step %d with period %d",
+				step, claims, c.step, c.earlier, c.period)
+		}
+	}
+	// The final state is the last step again, or the one that would have been next.
+	last := t.board(t.boards - 1)
+	if t.final == nil || t.final.equal(last) || t.final.equal(following(last, r)) {
+		return ""
+	}
+	fault = "the final state differs from this step"
+	if t.claim != nil {
+		fault = claims + ", but " + fault
+	}
+	return place(t.firstStep+t.boards-1, firstDifference(last, t.final)) + ": " + fault
+}
+
+// hasStabilized is true if, by board i, the run has shown all of a cycle. It
+// need not have shown any board twice.
+func (t *transcript) hasStabilized(r rule, i int) bool {
+	i = min(i, t.boards-1)
+	next := following(t.board(i), r)
+	if t.shows(next, i+1) {
+		return true
+	}
+	// The board shown under the claim may be the last of the cycle.
+	shown := i+1 < t.boards || t.final != nil && t.final.equal(next)
+	afterNext := following(next, r)
+	return shown && (afterNext.equal(next) || t.shows(afterNext, i+1))
+}
+
+// shows is true if b is among the first n boards.
+func (t *transcript) shows(b *board, n int) bool {
+	for i := n - 1; i >= 0; i-- {
+		if t.board(i).equal(b) {
+			return true
+		}
+	}
+	return false
+}
+
+// ending says how the run ended.
+func (t *transcript) ending(right bool) string {
+	last := t.firstStep + t.boards - 1
+	switch {
+	case t.claim != nil && right:
+		return "The run stabilized."
+	case t.claim != nil:
+		return "The run says that it stabilized."
+	case t.shows(t.board(t.boards-1), t.boards-1):
+		return "The run stabilized, but was cut off or ended without saying so."
+	case t.partial:
+		return fmt.Sprintf("The run was cut off in the board after step %d.", last)
+	}
+	return fmt.Sprintf("The run was cut off after step %d.", last)
+}
+
+func (v *verdict) explainCell(r rule, before *board, at image.Point, step int) {
+	alive, neighbors := before.alive(at.X, at.Y), countNeighbors(before, r, at.X, at.Y)
+	plural := "s"
+	if neighbors == 1 {
+		plural = ""
+	}
+	v.say("In step %d this cell is %s and has %d live neighbor%s.", step-1, state(alive), neighbors, plural)
+	says, list := "A dead cell becomes alive", r.birth
+	if alive {
+		says, list = "A live cell stays alive", r.survive
+	}
+	v.say("%s only with a count in the list (%s), so in step %d it should be %s.",
+		says, shorten(list.spelled()), step, state(r.next(alive, neighbors)))
+}
+
+// explainEnding shows what the last board turns into, beside what the run ends with.
+func (v *verdict) explainEnding(t *transcript) {
+	i := t.boards - 1
+	if t.claim != nil && !t.hasStabilized(t.rule, t.claim.after) {
+		last := t.board(min(i, t.claim.after))
+		next := following(last, t.rule)
+		v.say("One more step was due, and would have changed the last board:")
+		v.compare(next, last, firstDifference(next, last))
+	} else if last := t.board(i); t.final != nil && !t.final.equal(last) {
+		v.compare(last, t.final, firstDifference(last, t.final))
+	}
+}
+
+// compare draws two boards side by side, or a window of them around one cell.
+func (v *verdict) compare(expected, found *board, around image.Point) {
+	const side = 20
+	size := image.Pt(min(side, found.width), min(side, found.height))
+	left := max(0, min(around.X-side/2, found.width-size.X))
+	top := max(0, min(around.Y-side/2, found.height-size.Y))
+	row := func(b *board, y int) string {
+		var text []byte
+		for x, marked := left, false; x <= left+size.X; x++ {
+			inside := x < left+size.X
+			gap := byte(' ')
+			if differs := inside && expected.alive(x, y) != found.alive(x, y); differs && !marked {
+				gap, marked = '[', true
+			} else if !differs && marked {
+				gap, marked = ']', false
+			}
+			if text = append(text, gap); inside && b.alive(x, y) {
+				text = append(text, 'A')
+			} else if inside {
+				text = append(text, 'd')
+			}
+		}
+		return string(text)
+	}
+	labelWidth, boardWidth := max(len("row"), len(strconv.Itoa(top+size.Y))), max(len(" expected"), 2*size.X+1)
+	v.say("Columns %d to %d, with the differences in [brackets]:", left+1, left+size.X)
+	line := func(label, a, b string) {
+		v.say("%s", strings.TrimRight(fmt.Sprintf("%*s %-*s  %s", labelWidth, label, boardWidth, a, b), " "))
+	}
+	line("row", " expected", " found")
+	for y := top; y < top+size.Y; y++ {
+		line(strconv.Itoa(y+1), row(expected, y), row(found, y))
+	}
+}
+
+// spelled writes counts as a person would answer: "2 3", "34-58" or "none".
+func (c counts) spelled() string {
+	var items counts
+	for _, s := range c.upTo(huge - 1) {
+		for ; s.low < s.high && s.high-s.low < 3; s.low++ {
+			items = append(items, span{s.low, s.low})
+		}
+		items = append(items, s)
+	}
+	if len(items) == 0 {
+		return "none"
+	}
+	return strings.ReplaceAll(items.String(), ",", " ")
+}
