@@ -63,6 +63,9 @@ func (c *canvas) toBoard(width, height int, corner image.Point) *board {
 	return b
 }
 
+// trimmed is a board of just the box.
+func (c *canvas) trimmed() *board { return c.toBoard(c.box.Dx(), c.box.Dy(), image.Point{}) }
+
 // unexpected is the refusal of the character that text starts with.
 func unexpected(text []byte, column int, where string) error {
 	r, size := utf8.DecodeRune(text)

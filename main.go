@@ -73,6 +73,12 @@ func start(c *console, o options) error {
 		return c.print("life " + version + "\n")
 	case o.list:
 		return listBuiltins(c)
+	case o.check:
+		return checkTranscripts(c, o)
+	case o.replay:
+		return replay(c, o)
+	case o.given["find"]:
+		return find(c, o)
 	case len(o.files) > 0:
 		return playPattern(c, o)
 	}
