@@ -54,7 +54,7 @@ func (c *canvas) row(y int) *canvasRow {
 func (c *canvas) toBoard(width, height int, corner image.Point) *board {
 	b, shift := newBoard(width, height), corner.Sub(c.box.Min)
 	for y, row := range c.rows {
-		for x := 0; x < width; x += patchWidth {
+		for x := 0; x < width; x += patchSide {
 			column := uint(x-shift.X) % maxSide
 			word, bit := column/64, column%64
 			*b.word(x, y+shift.Y) = row[word]>>bit | row[(word+1)%uint(len(row))]<<(64-bit)

@@ -91,7 +91,7 @@ func (t *transcript) scoreOf(r rule, limit int64) (s score) {
 
 func differences(a, b *board) (n int) {
 	for i := range a.patches {
-		for y := range patchHeight {
+		for y := range patchSide {
 			n += bits.OnesCount64(a.patches[i][y] ^ b.patches[i][y])
 		}
 	}
@@ -100,7 +100,7 @@ func differences(a, b *board) (n int) {
 
 func firstDifference(a, b *board) image.Point {
 	for y := range a.height {
-		for x := 0; x < a.width; x += patchWidth {
+		for x := 0; x < a.width; x += patchSide {
 			if diff := *a.word(x, y) ^ *b.word(x, y); diff != 0 {
 				return image.Pt(x+bits.TrailingZeros64(diff), y)
 			}

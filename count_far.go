@@ -50,49 +50,55 @@ func rims(s shape, d int) (families []lineSums, gained, lost [2]rim) {
 	}
 }
 
-// farOutcomes tabulates a rule: entry 2*total+alive is 1 if a cell lives on.
-// A live cell is part of its own total, and twice in a cross, once for each bar.
-func farOutcomes(r rule) []uint8 {
+// An entry of farOutcomes has these bits, 32 apart, so that shifting and adding
+// collects both answers for 32 cells in one word.
+const bornBit, survivesBit = 1 << 31, 1 << 63
+
+// farOutcomes tabulates a rule for each total of a neighborhood. A live cell is
+// part of its own total, and twice in a cross, once for each bar.
+func farOutcomes(r rule) []uint64 {
 	most, itself := r.neighborhood(), 1
 	if r.shape == cross {
 		itself = 2
 	}
-	outcomes := make([]uint8, 2*(most+itself+1))
-	for alive, list := range []counts{r.birth, r.survive} {
+	outcomes := make([]uint64, most+itself+1)
+	mark := func(list counts, offset int, bit uint64) {
 		for _, s := range list.upTo(most) {
 			for n := s.low; n <= s.high; n++ {
-				outcomes[2*(n+alive*itself)+alive] = 1
+				outcomes[n+offset] |= bit
 			}
 		}
 	}
+	mark(r.birth, 0, bornBit)
+	mark(r.survive, itself, survivesBit)
 	return outcomes
 }
 
 // stepFar computes a box of patches of the next generation.
 func (s *stepper) stepFar(from, to *board, box image.Rectangle) {
 	d := s.rule.distance
-	left, right := box.Min.X*patchWidth, min(box.Max.X*patchWidth, from.width)
-	top, bottom := box.Min.Y*patchHeight, min(box.Max.Y*patchHeight, from.height)
+	left, right := box.Min.X*patchSide, min(box.Max.X*patchSide, from.width)
+	top, bottom := box.Min.Y*patchSide, min(box.Max.Y*patchSide, from.height)
 	families, gained, lost := rims(s.rule.shape, d)
 
 	addRow := func(l *lineSums, y int, sign int32) {
+		line := l.from(left-d, y)
 		from.eachWord(left-d, right+d, y, s.rule.wrap, func(x int, cells uint64) {
-			for sums := l.from(x, y); cells != 0; cells &= cells - 1 {
-				sums[bits.TrailingZeros64(cells)] += sign
+			for sums := (*[64]int32)(line[x-(left-d):]); cells != 0; cells &= cells - 1 {
+				sums[bits.TrailingZeros64(cells)%64] += sign
 			}
 		})
 	}
 	for i := range families {
 		l := &families[i]
 		margin := 3*d + 1 + bottom - top // room to slide in from the left, and to lean
-		l.sums = make([]int32, box.Dx()*patchWidth+2*margin)
+		l.sums = make([]int32, (box.Dx()+1)*patchSide+2*margin)
 		l.origin = margin - left + l.lean*top
 		for y := top + l.top; y < top+l.bottom; y++ {
 			addRow(l, y, 1)
 		}
 	}
 
-	totals := make([]int32, 2*d+box.Dx()*patchWidth)
 	fresh := make([]patch, box.Dx())
 	for y := top; y < bottom; y++ {
 		for i := range families {
@@ -100,50 +106,58 @@ func (s *stepper) stepFar(from, to *board, box image.Rectangle) {
 		}
 		// Start so far to the left that the neighborhood holds no cells yet.
 		sums := func(r rim) []int32 { return families[r.family].from(left-2*d+r.dx, y) }
-		slide(totals[:2*d+right-left], sums(gained[0]), sums(gained[1]), sums(lost[0]), sums(lost[1]))
-		for x := left; x < right; x += patchWidth {
-			word := decide(s.outcomes, totals[2*d+x-left:2*d+min(x+patchWidth, right)-left], *from.word(x, y))
-			fresh[(x-left)/patchWidth][y%patchHeight] = word
+		row := slider{sums(gained[0]), sums(gained[1]), sums(lost[0]), sums(lost[1]), 0, 0}
+		row.skip(2 * d)
+		for i := range fresh {
+			x := left + i*patchSide
+			first, second := row.next32(s.outcomes), row.next32(s.outcomes)
+			born, survives := first&lowBits(32)|second<<32, first>>32|second&^lowBits(32)
+			alive := *from.word(x, y)
+			fresh[i][y%patchSide] = (born&^alive | survives&alive) & lowBits(right-x)
 		}
 		for i := range families {
 			addRow(&families[i], y+families[i].top, -1)
 		}
-		if (y+1)%patchHeight == 0 || y+1 == bottom {
+		if (y+1)%patchSide == 0 || y+1 == bottom {
 			for i := range fresh {
-				s.store(to, y/patchHeight*to.across+box.Min.X+i, &fresh[i])
+				s.store(to, y/patchSide*to.across+box.Min.X+i, &fresh[i])
 			}
 			clear(fresh)
 		}
 	}
 }
 
-// slide moves a neighborhood along a row, and notes its total at each column.
-//
-//go:noinline
-func slide(totals, gainA, gainB, lossA, lossB []int32) {
-	n := len(totals)
-	gainA, gainB, lossA, lossB = gainA[:n], gainB[:n], lossA[:n], lossB[:n] // one bounds check each
-	var total int32
-	for x := range totals {
+// A slider moves a neighborhood along a row.
+type slider struct {
+	gainA, gainB, lossA, lossB []int32
+	x                          int
+	total                      int32
+}
+
+func (s *slider) skip(columns int) {
+	for ; s.x < columns; s.x++ {
+		s.total += s.gainA[s.x] + s.gainB[s.x] - s.lossA[s.x] - s.lossB[s.x]
+	}
+}
+
+// next32 returns the outcomes of the next 32 cells.
+func (s *slider) next32(outcomes []uint64) (collected uint64) {
+	// As arrays, they need no bounds check for each cell.
+	gainA, gainB := (*[32]int32)(s.gainA[s.x:]), (*[32]int32)(s.gainB[s.x:])
+	lossA, lossB := (*[32]int32)(s.lossA[s.x:]), (*[32]int32)(s.lossB[s.x:])
+	total := s.total
+	for x := 0; x < 32-1; x += 2 { // two at a time halves the loop's own cost
 		total += gainA[x] + gainB[x] - lossA[x] - lossB[x]
-		totals[x] = total
+		collected = collected>>1 + outcomes[uint32(total)]
+		total += gainA[x+1] + gainB[x+1] - lossA[x+1] - lossB[x+1]
+		collected = collected>>1 + outcomes[uint32(total)]
 	}
+	s.x, s.total = s.x+32, total
+	return collected
 }
 
-// decide looks up the next state of up to 64 cells.
-//
-//go:noinline
-func decide(outcomes []uint8, totals []int32, cells uint64) (next uint64) {
-	cells <<= patchWidth - len(totals)
-	for x := len(totals) - 1; x >= 0; x-- {
-		next = 2*next + uint64(outcomes[2*int(totals[x])+int(cells>>63)])
-		cells <<= 1
-	}
-	return next
-}
-
-// eachWord visits the cells of row y from column x up to end, as many at a time
-// as share a word. The row and the columns may lie beyond the edges.
+// eachWord visits the live cells of row y from column x up to end, as many at a
+// time as share a word. The row and the columns may lie beyond the edges.
 func (b *board) eachWord(x, end, y int, wrap bool, visit func(x int, cells uint64)) {
 	if !wrap {
 		if y < 0 || y >= b.height {
@@ -151,10 +165,15 @@ func (b *board) eachWord(x, end, y int, wrap bool, visit func(x int, cells uint6
 		}
 		x, end = max(x, 0), min(end, b.width)
 	}
-	y = wrapped(y, b.height)
+	row, column := uint(wrapped(y, b.height)), uint(wrapped(x, b.width))
+	patches := b.patches[int(row/patchSide)*b.across:]
 	for x < end {
-		column, n := wrapped(x, b.width), min(end-x, toNextPatch(x, b.width, patchWidth))
-		visit(x, *b.word(column, y)>>(column%patchWidth)&lowBits(n))
-		x += n
+		n := min(uint(end-x), uint(b.width)-column, patchSide-column%patchSide)
+		if cells := patches[column/patchSide][row%patchSide] >> (column % patchSide) << (-n % 64) >> (-n % 64); cells != 0 {
+			visit(x, cells)
+		}
+		if x, column = x+int(n), column+n; column == uint(b.width) {
+			column = 0
+		}
 	}
 }

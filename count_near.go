@@ -8,132 +8,157 @@ package main
 
 // addBits adds three one-bit numbers in each of 64 columns.
 func addBits(a, b, c uint64) (sum, carry uint64) {
-	half := a ^ b
-	return half ^ c, a&b | half&c
+	sum = a ^ b ^ c
+	mixed := (a ^ b) | (b ^ c) // 1 and 2 are the mixed cases: there the two digits differ
+	return sum, sum ^ mixed
 }
 
-// A fact is something that is true of some cells. The total in it is that of a
-// cell's neighbors and the cell itself, from 0 to 9.
-type fact uint8
+// A term is the rule for two counts that differ only in their ones digit: 0 and
+// 1, 2 and 3, and so on. Conway's rule needs one term, and no rule more than
+// five. Each field is 0 or all ones, so that it acts on 64 cells alike.
+type term struct {
+	twos, fours, eights uint64 // the higher digits of the two counts
 
-const (
-	noOne   fact = iota // the total's ones digit is 0
-	hasOne              // or 1
-	noTwo               // its twos digit is 0
-	hasTwo              // or 1
-	below4              // it is from 0 to 3
-	from4               // from 4 to 7
-	from8               // 8 or 9
-	isDead              // the cell itself is dead
-	isAlive             // or alive
-	factCount
-)
+	// Whether the cell lives, as a sum modulo 2: base, plus ifAlive if it is
+	// alive, plus ifOdd if its count is odd, plus ifBoth if both are so.
+	base, ifAlive, ifOdd, ifBoth uint64
+}
 
-// A term is one way to be alive in the next generation: all of its facts hold.
-// Conway's rule has two: a total of 3, and a total of 4 around a live cell.
-type term [4]fact
-
-func nearTerms(r rule) []term {
-	var terms []term
-	for total := range r.neighborhood() + 2 {
-		t := term{noOne + fact(total&1), noTwo + fact(total>>1&1), below4 + fact(total>>2)}
-		switch born, survives := r.next(false, total), r.next(true, total-1); {
-		case born && survives:
-			t[3] = t[0] // nothing more to ask
-		case born:
-			t[3] = isDead
-		case survives:
-			t[3] = isAlive
-		default:
-			continue
+func nearTerms(r rule) (terms []term) {
+	all := func(set bool) uint64 {
+		if set {
+			return lowBits(64)
 		}
-		terms = append(terms, t)
+		return 0
+	}
+	for n := 0; n <= r.neighborhood(); n += 2 {
+		deadEven, liveEven := all(r.next(false, n)), all(r.next(true, n))
+		deadOdd, liveOdd := all(r.next(false, n+1)), all(r.next(true, n+1))
+		if deadEven|liveEven|deadOdd|liveOdd != 0 {
+			terms = append(terms, term{
+				twos: all(n&2 != 0), fours: all(n&4 != 0), eights: all(n&8 != 0),
+				base: deadEven, ifAlive: deadEven ^ liveEven, ifOdd: deadEven ^ deadOdd,
+				ifBoth: deadEven ^ liveEven ^ deadOdd ^ liveOdd,
+			})
+		}
+	}
+	if terms == nil {
+		return []term{{}} // under which nothing lives
 	}
 	return terms
 }
 
-// rowSums holds a two-digit count for each cell of a patch, and of one more row
-// above and below it.
-type rowSums struct{ ones, twos [patchHeight + 2]uint64 }
+// lives returns the cells that this term makes or keeps alive.
+func (t *term) lives(alive, ones, twos, fours, eights uint64) uint64 {
+	otherCount := (twos ^ t.twos) | (fours ^ t.fours) | (eights ^ t.eights)
+	return (t.base ^ alive&t.ifAlive ^ ones&(t.ifOdd^alive&t.ifBoth)) &^ otherCount
+}
+
+// A nearCounter holds the sums for one patch. The first two kinds have an extra
+// row above the patch and below it.
+type nearCounter struct {
+	sides                     rowSums // the cells to the left and right of each cell
+	across                    rowSums // what a row adds to the counts in the rows above and below it
+	ones, twos, fours, eights patch   // the count of each cell
+	fresh                     patch
+}
+
+type rowSums struct{ ones, twos [patchSide + 2]uint64 }
 
 // stepNear computes the listed patches of the next generation.
 func (s *stepper) stepNear(from, to *board, patches []int) {
-	var (
-		triples rowSums // each cell plus the ones to its left and right
-		singles rowSums // each cell alone
-		facts   [factCount]patch
-	)
-	// A cross or a diamond has only one neighbor in the row above, and one below.
-	outer := &singles
-	if s.rule.shape == square {
-		outer = &triples
-	}
+	var c nearCounter
 	for _, i := range patches {
-		corner := from.corner(i)
-		rows := min(patchHeight, from.height-corner.Y)
-		from.sumSideways(i, s.rule.wrap, &triples, &singles)
-		deriveFacts(&facts, outer, &triples, &from.patches[i], rows)
-
-		var fresh patch
-		onBoard := lowBits(from.width - corner.X)
-		for _, t := range s.terms {
-			applyTerm(&fresh, &facts[t[0]], &facts[t[1]], &facts[t[2]], &facts[t[3]], onBoard, rows)
+		corner, cells := from.corner(i), &from.patches[i]
+		columns, rows := min(patchSide, from.width-corner.X), min(patchSide, from.height-corner.Y)
+		c.sumRows(from, i, columns, rows, s.rule)
+		c.sumColumns(cells, rows, &s.terms[0])
+		for t := 1; t < len(s.terms); t++ {
+			c.applyTerm(cells, rows, &s.terms[t])
 		}
-		s.store(to, i, &fresh)
+		clear(c.fresh[rows:]) // nothing lives beyond the edges
+		for y := 0; y < rows && columns < patchSide; y++ {
+			c.fresh[y] &= lowBits(columns)
+		}
+		s.store(to, i, &c.fresh)
 	}
 }
 
-//go:noinline
-func applyTerm(fresh, a, b, c, d *patch, onBoard uint64, rows int) {
-	_, _, _, _ = a[0], b[0], c[0], d[0]
-	for y := range fresh[:rows] {
-		fresh[y] |= onBoard & a[y] & b[y] & c[y] & d[y]
-	}
-}
-
-// deriveFacts adds each row's sums to those of the rows above and below it.
-func deriveFacts(facts *[factCount]patch, outer, inner *rowSums, cells *patch, rows int) {
-	_, _, _ = facts[0][0], outer.ones[0], inner.ones[0]
-	for y, alive := range cells[:rows] {
-		facts[isAlive][y], facts[isDead][y] = alive, ^alive
-		ones, carry := addBits(outer.ones[y], inner.ones[y+1], outer.ones[y+2])
-		facts[hasOne][y], facts[noOne][y] = ones, ^ones
-		twos, fours := addBits(outer.twos[y], inner.twos[y+1], outer.twos[y+2])
-		twos, carry = twos^carry, twos&carry
-		facts[hasTwo][y], facts[noTwo][y] = twos, ^twos
-		facts[below4][y], facts[from4][y], facts[from8][y] = ^(fours | carry), fours^carry, fours&carry
-	}
-}
-
-// sumSideways fills in the row sums for patch i. It is the one place where the
-// edges of the board matter at this distance.
-func (b *board) sumSideways(i int, wrap bool, triples, singles *rowSums) {
-	corner := b.corner(i)
-	columns, rows := min(patchWidth, b.width-corner.X), min(patchHeight, b.height-corner.Y)
-	left, right := corner.X-1, corner.X+columns
-	// The cells just outside are in other words, and move to this one's two ends.
-	leftShift, rightShift := uint(wrapped(left, b.width))%patchWidth, uint(columns-1)%patchWidth
-	sum := func(west, middle, east uint64) (ones, twos uint64) {
-		return addBits(middle<<1|west>>leftShift, middle, middle>>1|east<<rightShift)
-	}
+// sumRows adds sideways, once for each row, though three rows will use the sum.
+// It is the one place where the edges of the board matter at this distance.
+func (c *nearCounter) sumRows(b *board, i, columns, rows int, r rule) {
 	var dead patch
-	at := func(x, y int) *patch {
-		if !wrap && (uint(x) >= uint(b.width) || uint(y) >= uint(b.height)) {
+	at := func(column, row int) *patch { // counted in patches
+		if down := ceilDiv(b.height, patchSide); r.wrap {
+			column, row = wrapped(column, b.across), wrapped(row, down)
+		} else if uint(column) >= uint(b.across) || uint(row) >= uint(down) {
 			return &dead
 		}
-		return &b.patches[uint(wrapped(y, b.height))/patchHeight*uint(b.across)+uint(wrapped(x, b.width))/patchWidth]
+		return &b.patches[row*b.across+column]
 	}
-	west, east := at(left, corner.Y), at(right, corner.Y)
-	_, _, _, _ = west[0], east[0], triples.ones[0], singles.ones[0]
-	for y, middle := range b.patches[i][:rows] {
-		triples.ones[y+1], triples.twos[y+1] = sum(west[y], middle, east[y])
-		singles.ones[y+1] = middle
+	column, row := i%b.across, i/b.across
+	cells, west, east := &b.patches[i], at(column-1, row), at(column+1, row)
+
+	// The column on the left is the last of its patch, wherever that ends.
+	lastWest, last := patchSide-1, columns-1
+	if column == 0 {
+		lastWest = (b.width - 1) % patchSide
 	}
-	for _, n := range [2]int{0, rows + 1} {
-		y := corner.Y + n - 1
-		row := uint(wrapped(y, b.height)) % patchHeight
-		middle := at(corner.X, y)[row]
-		triples.ones[n], triples.twos[n] = sum(at(left, y)[row], middle, at(right, y)[row])
-		singles.ones[n] = middle
+	sumRow := func(n int, west, cells, east uint64) {
+		c.sumRow(n, cells<<1|west>>(lastWest&63), cells, cells>>1|east<<(last&63))
+	}
+	if lastWest == patchSide-1 && last == patchSide-1 {
+		c.sumFullRows(west, cells, east, rows)
+	} else {
+		for y := range rows {
+			sumRow(y+1, west[y], cells[y], east[y])
+		}
+	}
+	lastAbove := patchSide - 1
+	if row == 0 {
+		lastAbove = (b.height - 1) % patchSide
+	}
+	above, below := at(column, row-1)[lastAbove], at(column, row+1)[0]
+	sumRow(0, at(column-1, row-1)[lastAbove], above, at(column+1, row-1)[lastAbove])
+	sumRow(rows+1, at(column-1, row+1)[0], below, at(column+1, row+1)[0])
+
+	if r.shape != square { // a cross or a diamond has one neighbor above, and one below
+		c.across = rowSums{}
+		copy(c.across.ones[1:], cells[:])
+		c.across.ones[0], c.across.ones[rows+1] = above, below
+	}
+}
+
+// sumFullRows is the usual case by itself, since a fixed shift is much cheaper.
+func (c *nearCounter) sumFullRows(west, cells, east *patch, rows int) {
+	_, _, _ = c.fresh[0], west[0], east[0] // checked for nil here, and not in the loop
+	for y, middle := range cells[:rows] {
+		c.sumRow(y+1, 2*middle+west[y]>>63, middle, middle>>1|east[y]<<63)
+	}
+}
+
+func (c *nearCounter) sumRow(n int, left, middle, right uint64) {
+	either, both := left^right, left&right
+	c.sides.ones[n], c.sides.twos[n] = either, both
+	c.across.ones[n], c.across.twos[n] = either^middle, both|either&middle
+}
+
+// sumColumns adds the sums from above, beside and below each cell. It applies
+// the first term on the way, while the digits are at hand.
+func (c *nearCounter) sumColumns(cells *patch, rows int, t *term) {
+	_, _ = c.fresh[0], t.base
+	for y := range cells[:rows] {
+		ones, carry := addBits(c.across.ones[y], c.sides.ones[y+1], c.across.ones[y+2])
+		twos, fours := addBits(c.across.twos[y], c.sides.twos[y+1], c.across.twos[y+2])
+		twos, carry = twos^carry, twos&carry
+		fours, eights := fours^carry, fours&carry
+		c.ones[y], c.twos[y], c.fours[y], c.eights[y] = ones, twos, fours, eights
+		c.fresh[y] = t.lives(cells[y], ones, twos, fours, eights)
+	}
+}
+
+func (c *nearCounter) applyTerm(cells *patch, rows int, t *term) {
+	for y, alive := range cells[:rows] {
+		c.fresh[y] |= t.lives(alive, c.ones[y], c.twos[y], c.fours[y], c.eights[y])
 	}
 }

@@ -99,7 +99,7 @@ func (p *printer) appendRow(text []byte, b *board, y int) []byte {
 	room := text[start:cap(text)]
 	var cells uint64
 	for x := 0; x < b.width; x += 8 {
-		if x%patchWidth == 0 {
+		if x%patchSide == 0 {
 			cells = *b.word(x, y)
 		}
 		*(*[32]byte)(room[x*p.cellWidth:]) = p.eights[byte(cells)]

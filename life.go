@@ -16,11 +16,11 @@ const (
 	maxPeriod   = 1_000_000 // a longer cycle goes unnoticed, so that memory stays bounded
 )
 
-// A patch is a piece of a board: one word for each row, one bit for each cell,
+// A patch is a square piece of a board: one word for each row, one bit for each cell,
 // with the leftmost cell in the lowest bit.
-type patch [patchHeight]uint64
+type patch [patchSide]uint64
 
-const patchWidth, patchHeight = 64, 32
+const patchSide = 64
 
 // A board is a grid of live and dead cells. Column x and row y count from 0.
 type board struct {
@@ -30,18 +30,18 @@ type board struct {
 }
 
 func newBoard(width, height int) *board {
-	across, down := ceilDiv(width, patchWidth), ceilDiv(height, patchHeight)
+	across, down := ceilDiv(width, patchSide), ceilDiv(height, patchSide)
 	return &board{width, height, across, make([]patch, across*down)}
 }
 
 // word points to the 64 cells that include the one at x, y.
 func (b *board) word(x, y int) *uint64 {
-	return &b.patches[y/patchHeight*b.across+x/patchWidth][y%patchHeight]
+	return &b.patches[y/patchSide*b.across+x/patchSide][y%patchSide]
 }
 
-func (b *board) alive(x, y int) bool { return *b.word(x, y)>>(x%patchWidth)&1 == 1 }
+func (b *board) alive(x, y int) bool { return *b.word(x, y)>>(x%patchSide)&1 == 1 }
 
-func (b *board) flip(x, y int) { *b.word(x, y) ^= 1 << (x % patchWidth) }
+func (b *board) flip(x, y int) { *b.word(x, y) ^= 1 << (x % patchSide) }
 
 func (b *board) population() int {
 	total := 0
@@ -67,7 +67,7 @@ func randomBoard(width, height, tiles int, random *rand.Rand) *board {
 	if crowded { // choosing the dead cells takes fewer draws
 		tiles = cells - tiles
 		for y := range height {
-			for x := 0; x < width; x += patchWidth {
+			for x := 0; x < width; x += patchSide {
 				*b.word(x, y) = lowBits(width - x)
 			}
 		}

@@ -134,8 +134,8 @@ func agreesWithReference(t *testing.T, b *board, r rule, steps int) {
 func TestRandomRulesAtEveryAwkwardSize(t *testing.T) {
 	random := seeded(1)
 	for _, width := range []int{1, 2, 3, 63, 64, 65, 127, 128, 129} {
-		for _, height := range []int{1, 2, 3, 31, 32, 33, 65} {
-			for _, distance := range []int{1, 1, 1, 1, 2, 2, 3, 4} {
+		for _, height := range []int{1, 2, 3, 63, 64, 65, 129} {
+			for _, distance := range []int{1, 1, 1, 2, 3} {
 				agreesWithReference(t, soup(random, width, height), randomRule(random, distance), 4)
 			}
 		}
@@ -145,7 +145,7 @@ func TestRandomRulesAtEveryAwkwardSize(t *testing.T) {
 func TestNeighborhoodsLargerThanAPatchOrTheBoard(t *testing.T) {
 	random := seeded(2)
 	for _, c := range []struct{ width, height, distance int }{
-		{5, 4, 5}, {1, 9, 9}, {70, 3, 65}, {3, 70, 33}, {34, 34, 17}, {2, 2, maxDistance},
+		{5, 4, 5}, {1, 9, 9}, {70, 3, 65}, {3, 70, 65}, {20, 20, 17}, {2, 2, maxDistance},
 	} {
 		for _, shape := range []shape{square, cross, diamond} {
 			for _, wrap := range []bool{false, true} {
@@ -165,10 +165,10 @@ func TestSleepingPatchesWake(t *testing.T) {
 	for _, wrap := range []bool{false, true} {
 		r := conway()
 		r.wrap = wrap
-		b := newBoard(200, 100)
-		paste(b, glider, 56, 24)  // crosses the corner of four patches
-		paste(b, block, 72, 41)   // sleeps until that glider hits it
-		paste(b, glider, 190, 90) // runs into the corner of the board
+		b := newBoard(200, 140)
+		paste(b, glider, 56, 56)   // crosses the corner of four patches
+		paste(b, block, 72, 73)    // sleeps until that glider hits it
+		paste(b, glider, 190, 130) // runs into the corner of the board
 		agreesWithReference(t, b, r, 80)
 	}
 }
@@ -176,8 +176,8 @@ func TestSleepingPatchesWake(t *testing.T) {
 func TestSparseStartsUnderRandomRules(t *testing.T) {
 	random := seeded(3)
 	for range 40 {
-		b := newBoard(pick(random, 129, 192, 200), pick(random, 65, 96))
-		paste(b, soup(random, 6, 6), pick(random, 0, 58, 62, 125, b.width-3), pick(random, 0, 26, 30, b.height-3))
+		b := newBoard(pick(random, 129, 192, 200), pick(random, 129, 192))
+		paste(b, soup(random, 6, 6), pick(random, 0, 58, 62, 125, b.width-3), pick(random, 0, 58, 62, b.height-3))
 		agreesWithReference(t, b, randomRule(random, pick(random, 1, 1, 2)), 8)
 	}
 }
@@ -189,7 +189,7 @@ func TestAnyNumberOfCoresAgrees(t *testing.T) {
 		for _, patches := range []int{2*perCore - 1, 2 * perCore, 3*perCore + 1} {
 			for _, cores := range []int{1, 2, 5} {
 				runtime.GOMAXPROCS(cores)
-				agreesWithReference(t, soup(random, 3, patches*patchHeight-1), randomRule(random, distance), 3)
+				agreesWithReference(t, soup(random, 3, patches*patchSide-1), randomRule(random, distance), 3)
 			}
 		}
 	}

@@ -36,7 +36,7 @@ func splitIntoObjects(g *game, period int) []object {
 	for range period {
 		g.generation()
 		for i := range overlay.patches {
-			for y := range patchHeight {
+			for y := range patchSide {
 				overlay.patches[i][y] |= g.board.patches[i][y]
 			}
 		}

@@ -88,15 +88,16 @@ func (r *rle) readShortRuns(text []byte) int {
 	for i+1 < len(text) && x < maxSide-64 {
 		// In a soup, which mark comes next is a coin toss, so this computes
 		// where it could branch: the processor would guess wrong half the time.
-		n, digits := uint(text[i]-'1')+1, 1
-		if n > 9 {
-			n, digits = 1, 0
+		more, digits := uint(text[i]-'1'), 0 // than one cell
+		if more < 9 {
+			digits = 1
 		}
-		mark := text[i+digits]
-		if (mark-'b')*('o'-mark)|(mark-'b')&0xf0 != 0 {
+		n, mark := 1+more*uint(digits), text[i+digits]
+		if (1|1<<('o'-'b'))>>(mark-'b')&1 == 0 {
 			break
 		}
-		run := (uint64(mark&1)<<(n&63) - uint64(mark&1)) // o is odd, and b even
+		alive := uint64(mark & 1) // o is odd, and b even
+		run := alive<<(n%64) - alive
 		r.cells[x/64] |= run << (x % 64)
 		r.cells[x/64+1] |= run >> 1 >> (63 - x%64)
 		x, i = x+n, i+digits+1
@@ -198,12 +199,12 @@ func (b *board) eachRun(visit func(n int, mark byte)) {
 
 // nextCell finds the first live or dead cell in row y from x on, or else the width.
 func (b *board) nextCell(x, y int, alive bool) int {
-	for ; x < b.width; x += patchWidth - x%patchWidth {
+	for ; x < b.width; x += patchSide - x%patchSide {
 		word := *b.word(x, y)
 		if !alive {
 			word = ^word
 		}
-		if word >>= x % patchWidth; word != 0 {
+		if word >>= x % patchSide; word != 0 {
 			return x + bits.TrailingZeros64(word)
 		}
 	}

@@ -18,8 +18,8 @@ import (
 // blinkers sleep, and cost nothing until a change nearby wakes them.
 type stepper struct {
 	rule     rule
-	terms    []term  // the rule as stepNear applies it, at distance 1
-	outcomes []uint8 // the rule as stepFar applies it, at any other distance
+	terms    []term   // the rule as stepNear applies it, at distance 1
+	outcomes []uint64 // the rule as stepFar applies it, at any other distance
 
 	steps  int64
 	states []patchState // one for each patch
@@ -37,7 +37,7 @@ type patchState struct {
 }
 
 // Below this much work, starting goroutines costs more than it saves.
-const nearPatchesPerCore, farPatchesPerCore = 256, 32
+const nearPatchesPerCore, farPatchesPerCore = 128, 16
 
 func newStepper(b *board, r rule) *stepper {
 	s := &stepper{rule: r, states: make([]patchState, len(b.patches)), all: make([]int, len(b.patches))}
@@ -61,12 +61,13 @@ func (s *stepper) hash() uint64 { return s.hashes[s.steps&1] }
 // advance writes the generation after from over to, which holds the one before.
 func (s *stepper) advance(from, to *board) {
 	s.steps++
-	if s.rule.distance == 1 {
-		inParallel(len(s.awake), len(s.awake)/nearPatchesPerCore, func(first, end int) {
-			s.stepNear(from, to, s.awake[first:end])
-		})
-	} else {
+	switch cores := len(s.awake) / nearPatchesPerCore; {
+	case s.rule.distance > 1:
 		s.advanceFar(from, to)
+	case cores < 2:
+		s.stepNear(from, to, s.awake)
+	default:
+		inParallel(len(s.awake), cores, func(first, end int) { s.stepNear(from, to, s.awake[first:end]) })
 	}
 	changed := 0
 	for _, i := range s.awake {
@@ -106,14 +107,14 @@ func (s *stepper) store(to *board, i int, fresh *patch) {
 	state.hashes[s.steps&1] = hash
 
 	var columns uint64
-	for y := range fresh {
-		columns |= fresh[y] ^ old[y]
+	for y := 0; y < patchSide-3; y += 4 {
+		columns |= (fresh[y] ^ old[y]) | (fresh[y+1] ^ old[y+1]) | (fresh[y+2] ^ old[y+2]) | (fresh[y+3] ^ old[y+3])
 	}
 	if columns == 0 {
 		state.changed = image.Rectangle{}
 		return
 	}
-	top, bottom := 0, patchHeight
+	top, bottom := 0, patchSide
 	for fresh[top] == old[top] {
 		top++
 	}
@@ -137,9 +138,9 @@ func (s *stepper) wakeAroundChanges(b *board) {
 		if !s.rule.wrap {
 			near = near.Intersect(image.Rect(0, 0, b.width, b.height))
 		}
-		for y := near.Min.Y; y < near.Max.Y; y += toNextPatch(y, b.height, patchHeight) {
-			for x := near.Min.X; x < near.Max.X; x += toNextPatch(x, b.width, patchWidth) {
-				j := wrapped(y, b.height)/patchHeight*b.across + wrapped(x, b.width)/patchWidth
+		for y := near.Min.Y; y < near.Max.Y; y += toNextPatch(y, b.height) {
+			for x := near.Min.X; x < near.Max.X; x += toNextPatch(x, b.width) {
+				j := wrapped(y, b.height)/patchSide*b.across + wrapped(x, b.width)/patchSide
 				if s.states[j].wokenAt != s.steps {
 					s.states[j].wokenAt = s.steps
 					s.woken = append(s.woken, j)
@@ -153,7 +154,7 @@ func (s *stepper) wakeAroundChanges(b *board) {
 
 // corner is the top left cell of patch i.
 func (b *board) corner(i int) image.Point {
-	return image.Pt(i%b.across*patchWidth, i/b.across*patchHeight)
+	return image.Pt(i%b.across*patchSide, i/b.across*patchSide)
 }
 
 // wrapped brings a row or column that may be off a torus back onto it.
@@ -165,21 +166,25 @@ func wrapped(n, side int) int {
 }
 
 // toNextPatch is how far it is from row or column n to the next patch of a torus.
-func toNextPatch(n, side, patchSide int) int {
+func toNextPatch(n, side int) int {
 	n = wrapped(n, side)
 	return min(patchSide-n%patchSide, side-n)
 }
 
-// hashPatch mixes a patch's number and its rows, two for each multiplication.
+// hashPatch mixes a patch's number and its rows, two rows to a multiplication,
+// in two chains that the processor can work on at once.
 func hashPatch(i int, p *patch) uint64 {
-	// Two unrelated constants: with one, swapping two rows would keep the product.
-	const golden, root2 = 0x9e3779b97f4a7c15, 0x6a09e667f3bcc909
-	hash := uint64(i+1) * golden
-	for y := 0; y < patchHeight-1; y += 2 {
-		high, low := bits.Mul64(p[y]^root2, p[y+1]^hash)
-		hash = high ^ low
+	// Unrelated constants: with just one, swapping two rows would keep a product.
+	const golden, root2, root3 = 0x9e3779b97f4a7c15, 0x6a09e667f3bcc909, 0xbb67ae8584caa73b
+	mix := func(a, b uint64) uint64 {
+		high, low := bits.Mul64(a, b)
+		return high ^ low
 	}
-	return hash
+	first, second := uint64(i+1)*golden, uint64(root3)
+	for y := 0; y < patchSide-3; y += 4 {
+		first, second = mix(p[y]^root2, p[y+1]^first), mix(p[y+2]^root2, p[y+3]^second)
+	}
+	return mix(first, second)
 }
 
 // inParallel splits the numbers below n into at most parts ranges, one for each

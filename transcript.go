@@ -49,7 +49,7 @@ func (t *transcript) unpack(cells []byte) *board {
 	b := newBoard(t.width, t.height)
 	for y := range b.height {
 		for x := 0; x < b.width; x += 8 {
-			*b.word(x, y) |= uint64(cells[0]) << (x % patchWidth)
+			*b.word(x, y) |= uint64(cells[0]) << (x % patchSide)
 			cells = cells[1:]
 		}
 	}
