@@ -198,6 +198,9 @@ func (f *lifeFile) readDirective(text string) (err error) {
 		if !f.blocks {
 			return errors.New("#P places a block of Life 1.05, but this file says it is Life 1.06")
 		}
+		if rest == "" && f.origin == nil { // a first block needs no position
+			rest = "0 0"
+		}
 		f.next, err = f.position(rest)
 	}
 	return err

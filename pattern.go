@@ -6,6 +6,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"embed"
 	"errors"
@@ -200,6 +201,7 @@ type detector struct {
 
 	comment   bool // the line at hand is one
 	textLines int  // neither blank nor comments
+	firstText int  // the number of the first of those
 	hasRLE    bool // one of those has a digit, b or $
 	badHeader error
 }
@@ -233,7 +235,7 @@ func (d *detector) read(line []byte, column int) error {
 			return atLine(d.line, err)
 		}
 		if !d.comment && len(text) > 0 {
-			d.textLines++
+			d.textLines, d.firstText = d.textLines+1, cmp.Or(d.firstText, d.line)
 		}
 	}
 	if !d.comment {
@@ -307,10 +309,10 @@ func (d *detector) finish() (*pattern, error) {
 		p, err := chosen.format.finish()
 		return p, atLine(d.line, err)
 	}
-	// A stray character can make one format look like another. The guess that
-	// got furthest is the likeliest, and its complaint the most useful.
-	for _, g := range d.guesses {
-		if g.err != nil && g.line > chosen.line {
+	// One stray digit makes a board or a drawing look like RLE. If either got
+	// further, it is the likelier, and its complaint the more useful.
+	for _, i := range []int{guessBoard, guessDrawing} {
+		if g := d.guesses[i]; g.err != nil && g.line > max(chosen.line, d.firstText) {
 			chosen = g
 		}
 	}

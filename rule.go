@@ -22,7 +22,7 @@ func lazy(expression string) func() *regexp.Regexp {
 const digitList, ruleEnding = `([\dCEKAINYQJRTWZ-]*)`, `(?:/[CG]?(\d+))?([VH]?)$`
 
 var (
-	birthFirst   = lazy(`^B` + digitList + `(?:/?S` + digitList + `)?` + ruleEnding)
+	birthFirst   = lazy(`^B` + digitList + `(?:[/_]?S` + digitList + `)?` + ruleEnding)
 	surviveFirst = lazy(`^S` + digitList + `/?B` + digitList + ruleEnding)
 	bareRule     = lazy(`^` + digitList + `/` + digitList + ruleEnding)
 	rangeRule    = lazy(`^R(\d+),C(\d+)(?:,M([01]))?,S([\d,.-]*),B([\d,.-]*)(?:,N(.+))?$`)

@@ -178,10 +178,11 @@ func withoutEscapes(text string) string {
 }
 
 var (
-	flatHeading = lazy(`(?i)` + stepWord + `\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
+	flatHeading = lazy(`(?i)` + stepWord + ` *#? *\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
 	flatRefusal = lazy(`(?i)error`)
 	flatAnswer  = lazy(`[:?] *(?:[-+\[("']*\d[-\d ,\])"']*(?:[xX] ?\d+)?|(?i:none|quit|q)\b)`)
-	flatCells   = lazy(`(?m)\b[Ad](?: ?[Ad]){3,}|[*.](?: ?[*.]){3,}|^ *[01][01 ]*|^ *(?:[Ad] )+|^ *[*.][*. ]*`)
+	flatDigits  = lazy(`(?m)^ *[01][01 ]*|[01][01 ]{16,}`)
+	flatCells   = lazy(`(?m)(?:^ *|\b)[Ad](?: ?[Ad]){3,}|[*.](?: ?[*.]){3,}|^ *[Ad](?: [Ad])*\b|^ *[*.][*. ]*`)
 )
 
 // restoreLines gives each heading, prompt and run of cells a line of its own,
@@ -189,6 +190,9 @@ var (
 func restoreLines(text string) string {
 	text = flatHeading().ReplaceAllString(text, "\n$0\n")
 	text = flatRefusal().ReplaceAllString(text, "\n$0")
+	text = flatDigits().ReplaceAllStringFunc(text, func(run string) string {
+		return "\n" + strings.ReplaceAll(run, " ", "") + "\n"
+	})
 	text = flatAnswer().ReplaceAllString(text, "$0\n")
 	return flatCells().ReplaceAllString(text, "\n$0\n")
 }

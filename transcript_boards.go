@@ -102,7 +102,10 @@ func (r *boardReader) readRow(line string, number int) bool {
 		r.addRow(nil, number, fmt.Errorf("%q is a row with a stray character", shorten(line)))
 		return true
 	case len(marks) == width:
-	case len(marks) < min(2, width-1), l.digits() && (!r.flat || len(marks) < width), l == stars && len(marks) == 0:
+	case len(marks) == 0:
+		return false
+	case 0 < r.rowCount && r.rowCount < r.t.height && !r.onLabel: // within a board
+	case len(marks) < min(2, width-1), l.digits() && len(marks) < max(4, width/2):
 		return false // debugging output
 	case (l == dots || l == stars) && !r.flat && strings.Trim(line, string(marks[:1])) == "":
 		return false // a ruled line

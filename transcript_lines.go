@@ -152,10 +152,10 @@ func chooseLayout(p passage, width, height int) (best layout, trimmed bool) {
 	return best, best == stars && fullStars < rows[stars] && !strings.Contains(p.text, "* \n") && !strings.Contains(p.text, "  \n")
 }
 
-const stepWord = `\b(?:step|generation|gen|iteration|round|turn)[ \t]*(?:#|no\.|number|:|=)?[ \t]*`
+const stepWord = `\b(?:step|generation|gen|iteration|round|turn)`
 
 var (
-	headingText = lazy(`(?i)` + stepWord + `(\d+)`)
+	headingText = lazy(`(?i)` + stepWord + `\s*(?:#|no\.|number|:|=)?\s*(\d+)(?:$|[^\d ]| +(?:\D|$))`)
 	repeatText  = lazy(`(?i)step (\d+) repeats step (\d+) \(period (\d+)\)`)
 	claimText   = lazy(`stabili[sz]ed|\b(?:is|now|became|become|reached an?) stable|\bstable (?:state|board|configuration|after|at)\b|^\W*stable\W*$|steady[ -]state|equilibrium|converged|no (?:more|further) change|stopped changing`)
 	doubtBefore = lazy(`\b(?:not|no|never|until|unless|if|when|whether|once|check\w*|test\w*)\b|n't`)
@@ -180,7 +180,7 @@ func findHeading(line string) (h heading, ok bool) {
 	at := all[len(all)-1]
 	h.step, _ = wholeNumber(line[at[2]:at[3]])
 	_, before := cutAtLast(line[:at[0]], separators+".")
-	h.offset, h.alone = at[0], !strings.ContainsFunc(before+line[at[1]:], unicode.IsLetter)
+	h.offset, h.alone = at[0], !strings.ContainsFunc(before+line[at[3]:], unicode.IsLetter)
 	return h, true
 }
 

@@ -1,0 +1,415 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A submission is a run as a student's program might compute it.
+type submission struct {
+	settings
+	grids []grid
+}
+
+func submit(random *rand.Rand, side, steps int, r rule, step func(grid) grid) submission {
+	s := submission{settings: settings{side, side, r, side * side * 35 / 100}}
+	s.grids = []grid{gridOf(randomBoard(side, side, s.tiles, random))}
+	for i := range steps {
+		s.grids = append(s.grids, step(s.grids[i]))
+	}
+	return s
+}
+
+func under(r rule) func(grid) grid { return func(g grid) grid { return referenceStep(g, r) } }
+
+func inPlaceUnder(r rule) func(grid) grid {
+	return func(g grid) grid {
+		g = gridOf(g.board())
+		for y, row := range g {
+			for x := range row {
+				row[x] = r.next(row[x], g.neighbors(r, x, y))
+			}
+		}
+		return g
+	}
+}
+
+func (s submission) questions() (text string) {
+	for q := range questionCount {
+		text += q.prompt() + s.answer(q) + "\n"
+	}
+	return text
+}
+
+func (s submission) steps(live, dead, gap string) (text string) {
+	for n, g := range s.grids {
+		text += fmt.Sprintf("Step %d:\n%s%s\n", n, g.draw(live, dead, gap), pausePrompt)
+	}
+	return text
+}
+
+func (s submission) String() string { return s.questions() + s.steps("A", "d", " ") }
+
+// check returns the verdict on text, without the file's name.
+func check(t *testing.T, text, flags string, more ...string) string {
+	t.Helper()
+	path := tempFile(t, "t.txt", text)
+	r := life("", "-check "+flags, append(more, path)...)
+	verdict := strings.TrimPrefix(r.out, path+": ")
+	want := slices.IndexFunc([]string{"ok, ", "wrong at ", "not judged: "}, func(s string) bool { return strings.HasPrefix(verdict, s) })
+	if r.status != want || (r.err != "") != (want == 2) {
+		t.Errorf("status %d with %q and error %q", r.status, verdict, r.err)
+	}
+	return verdict
+}
+
+func replace(text, pattern, with string) string {
+	return regexp.MustCompile(pattern).ReplaceAllString(text, with)
+}
+
+func flatten(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// layouts returns the same four steps as many programs would print them.
+func layouts(s submission) map[string]string {
+	asked, tiles := s.questions(), fmt.Sprint(s.tiles)
+	const heading = `Step (\d+):`
+	all := map[string]string{}
+	for marks, played := range map[string]string{
+		"A d": s.steps("A", "d", " "), "Ad": s.steps("A", "d", ""), "1 0": s.steps("1", "0", " "), "10": s.steps("1", "0", ""),
+		"* .": s.steps("*", ".", " "), "*.": s.steps("*", ".", ""), "stars": s.steps("*", " ", ""),
+		"trimmed stars": replace(s.steps("*", " ", ""), ` +\n`, "\n"),
+	} {
+		bodies := map[string]string{
+			"plain":            played,
+			"capitals":         replace(played, heading, "STEP $1"),
+			"ruled":            replace(played, heading, "==== Generation #$1 ===="),
+			"in a sentence":    replace(played, heading, "Here is the board after step $1:"),
+			"with a count":     replace(played, heading, "Step $1 (99 alive)"),
+			"no numbers":       replace(played, heading, "Next step:"),
+			"no headings":      replace(played, heading+"\n", ""),
+			"no pauses":        replace(played, "Press.*\n", ""),
+			"other pause":      replace(played, "Press.*\n", "Hit RETURN for the next step...\n"),
+			"Enter not echoed": replace(played, "continue: *\n", "continue: "),
+			"first unnumbered": strings.Replace(played, "Step 0:", "Initial board:", 1),
+			"lone numbers":     replace(played, "Press.*\n", "0\n1\n${0}0 \n1 \n4\n1 0\n"),
+			"debugging":        replace(played, "Press.*\n", "count: 3\n${0}stable: false\nnot stable yet\nchecking if stabilized\nDone.\n"),
+			"escape codes":     replace(played, heading, "\x1b[H\x1b[2J\x1b]0;title\a\x1b[1mx\b$0\x1b[0m"),
+			"a second run":     played + asked + replace(played, "A", "d"),
+			"a crash":          played + "Step 5:\nTraceback (most recent call last):\nIndexError: list index out of range\n",
+		}
+		if marks != "trimmed stars" {
+			bodies["blank lines"] = replace(played, heading, "\n$0\n")
+			bodies["ruled lines"] = replace(played, heading, "******************************\n$0")
+		}
+		for name, body := range bodies {
+			all[marks+", "+name] = asked + body
+		}
+		if !strings.Contains(marks, "stars") {
+			all[marks+", indented"] = replace(asked+played, "(?m)^", "    ")
+			for _, name := range []string{"plain", "capitals", "no numbers", "no pauses"} {
+				all[marks+", one line, "+name] = flatten(asked + bodies[name])
+			}
+		}
+	}
+	played := s.steps("A", "d", " ")
+	for name, head := range map[string]string{
+		"a title":        "************\n* Life 1.0 *\n************\nTeam: 7\nDate: 2026-01-05\nGroup size: 3\nRuns until the board has stabilized.\n\n" + asked,
+		"other words":    "How big is the board? 14\nSurvival counts (e.g.: 1 2): 2, 3\nBirth counts? [3]\nRadius: 1\nHow many live cells? " + tiles + "\n",
+		"no known word":  "Gruppe: 7\nKantenlänge: 14\nÜberleben: 2 3\nGeburt: 3\nAbstand: 1\nAnzahl: " + tiles + "\n",
+		"next line":      strings.ReplaceAll(asked, ": ", ":\n"),
+		"no colons":      strings.ReplaceAll(asked, ": ", "\n"),
+		"confirmations":  replace(asked, `: (.*)\n`, ": $1\nYou entered: $1\n") + "Seed: 12345\nLive cells: 1\n",
+		"birth first":    "Size: 14\nTo be born: 3\nTo survive: 2 3\nDistance: 1\nTiles: " + tiles + "\n",
+		"refusals":       strings.Replace(asked, "rule: ", "rule: 7\nERROR: 5 at most; re-enter: 6\nError: too far\nTry again: x\nInvalid.\nDistance for the neighbor rule: ", 1),
+		"refused flatly": flatten(strings.Replace(asked, "rule: ", "rule: 7\nERROR: 5 at most; re-enter: x\nError: what?, re-enter: ", 1)) + " ",
+	} {
+		if all[name] = head + played; name == "refused flatly" {
+			all[name] = flatten(all[name])
+		}
+	}
+	all["no line ends at all"] = strings.ReplaceAll(asked+played, "\n", "")
+	all["a table of counts"] = asked + strings.ReplaceAll(s.steps("1", "0", " "), pausePrompt, "counts\n"+s.grids[4].draw("3", "0", " ")+pausePrompt)
+	all["a row on the heading's line"] = asked + strings.ReplaceAll(played, ":\n", ": ")
+	for name, text := range spellings(asked + played) {
+		all[name] = text
+	}
+	return all
+}
+
+func TestEveryLayoutGetsTheSameVerdict(t *testing.T) {
+	s := submit(seeded(11), 14, 4, conway(), under(conway()))
+	for name, text := range layouts(s) {
+		if v := check(t, text, ""); !strings.HasPrefix(v, "ok, 4 steps\n") {
+			t.Errorf("%s: %s", name, v)
+		}
+	}
+	s.grids[4][13][13] = !s.grids[4][13][13]
+	for name, text := range layouts(s) {
+		if v := check(t, text, ""); !strings.HasPrefix(v, "wrong at step 4, row 14, column 14: ") {
+			t.Errorf("%s, with a slip: %s", name, v)
+		}
+	}
+}
+
+func TestOurOwnRunsPassAndReplayExactly(t *testing.T) {
+	random := seeded(12)
+	for range 200 {
+		s := settings{width: pick(random, 1, 2, 3, 5, 20, 65), height: pick(random, 1, 2, 3, 7)}
+		s.rule = randomRule(random, min(pick(random, 1, 1, 2, 3), max(s.width, s.height)))
+		s.tiles = random.IntN(s.width*s.height + 1)
+		flags := fmt.Sprintf("-neighbors %v -wrap=%v", s.rule.shape, s.rule.wrap)
+		var script string
+		for q := range questionCount {
+			script += pick(random, "", "", "\n", "what: is this?\n", "error\n-1\n") + s.answer(q) + "\n"
+		}
+		script += strings.Repeat(pick(random, "\n", "\n", "next\n", "a: 1\n"), 1+random.IntN(12)) + pick(random, "", "q\n")
+		text := life(script, flags+" -seed", fmt.Sprint(random.Uint64())).succeeds(t)
+		if v := check(t, text, flags); !strings.HasPrefix(v, fmt.Sprintf("ok, %d steps\n", strings.Count(text, ":\n")-1-strings.Count(text, "final"))) {
+			t.Fatalf("%s\n%s", v, text)
+		}
+		sameText(t, text, life("", "-replay "+flags, tempFile(t, "t.txt", text)).succeeds(t), text)
+	}
+}
+
+func TestRunsWithFewerQuestions(t *testing.T) {
+	for _, c := range []struct{ run, script, flags string }{
+		{"glider", "\n\nq\n", "-rule Life"},
+		{"diehard", strings.Repeat("\n", 200), "-rule Life"},
+		{"-size 9", "2 3\n3\n1\n30\n\n\n", ""},
+		{"-rule Life", "9x4\n20\n\n\n", "-rule Life"},
+		{"-size 9 -rule Life -tiles 30", "\n\n", "-size 9 -rule Life -tiles 30"},
+	} {
+		text := life(c.script, c.run).succeeds(t)
+		for _, spelled := range spellings(text) {
+			contains(t, check(t, spelled, c.flags), "ok, ")
+			sameText(t, c.run, life("", "-replay "+c.flags, tempFile(t, "t.txt", spelled)).succeeds(t), text)
+		}
+	}
+	contains(t, check(t, life("\n\n", "glider").out, ""), "not judged", "-rule")
+}
+
+func TestAnyFlippedCellIsLocated(t *testing.T) {
+	random := seeded(13)
+	for range 100 {
+		r := randomRule(random, pick(random, 1, 2))
+		when, x, y, step := 1+random.IntN(4), random.IntN(9), random.IntN(9), 0
+		s := submit(random, 9, 4, r, func(g grid) grid {
+			if g, step = referenceStep(g, r), step+1; step == when {
+				g[y][x] = !g[y][x]
+			}
+			return g
+		})
+		contains(t, check(t, s.String(), fmt.Sprintf("-neighbors %v -wrap=%v", r.shape, r.wrap)),
+			fmt.Sprintf("wrong at step %d, row %d, column %d:", when, y+1, x+1), "1 of 324 cells wrong",
+			fmt.Sprintf("has %d live neighbor", s.grids[when-1].neighbors(r, x, y)))
+	}
+}
+
+func TestTheCauseIsNamed(t *testing.T) {
+	with := func(text string) rule {
+		s, _ := parseRule(text)
+		return s.rule
+	}
+	const wide = "R2,C2,S2-4,B3"
+	for want, c := range map[string]struct {
+		asked string
+		step  func(grid) grid
+	}{
+		"-wrap":                              {"Life", under(with("Life:T1"))},
+		"-neighbors cross -wrap":             {wide, under(with(wide + ",N+:T1"))},
+		"-neighbors diamond":                 {wide, under(with(wide + ",NN"))},
+		"updates in place":                   {"Life", inPlaceUnder(conway())},
+		"counts itself":                      {"Life", under(with("B3/S12"))},
+		"lists swapped":                      {"Life", under(with("B23/S3"))},
+		"-neighbors cross, updates in place": {wide, inPlaceUnder(with(wide + ",N+"))},
+		"-wrap, updates in place, births use the survive list": {"Life", inPlaceUnder(with("B23/S23:T1"))},
+	} {
+		v := check(t, submit(seeded(14), 14, 5, with(c.asked), c.step).String(), "")
+		if contains(t, v, want+"\n"); !regexp.MustCompile(`matches: (-neighbors square,? )?` + want + "\n").MatchString(v) {
+			t.Errorf("want matches: %s in %s", want, v)
+		}
+		if !strings.Contains(want, "cross") && strings.Contains(v, "cross") {
+			t.Errorf("the verdict reads as if the program used cross: %s", v)
+		}
+	}
+	s := submit(seeded(14), 14, 5, conway(), under(with("Life:T1")))
+	s.grids[5][7][7] = !s.grids[5][7][7]
+	contains(t, check(t, s.String(), ""), "closest: -wrap (1 of 980 cells wrong)")
+	contains(t, check(t, submit(seeded(14), 14, 5, conway(), under(conway())).String(), "-wrap"), "matches: -wrap=false\n")
+	noise := seeded(15)
+	contains(t, check(t, submit(noise, 14, 5, conway(), func(grid) grid { return gridOf(soup(noise, 14, 14)) }).String(), ""), "no simple explanation")
+}
+
+func TestEitherNeighborhoodIsAccepted(t *testing.T) {
+	handout := rule{survive: counts{{1, 2}}, birth: counts{{2, 2}}, distance: 2, shape: cross}
+	text := submit(seeded(16), 14, 3, handout, under(handout)).String()
+	contains(t, check(t, text, ""), "ok, 3 steps (-neighbors cross)\n")
+	contains(t, check(t, text, "-neighbors square"), "wrong at step 1", "matches: -neighbors cross\n")
+	sameText(t, "-replay", life("", "-replay", tempFile(t, "t.txt", text)).succeeds(t), text)
+}
+
+func TestClaims(t *testing.T) {
+	const flat, upright, corner, block = "... *** ...", ".*. .*. .*.", "**. *.. ...", "**. **. ..."
+	const stable = "Board has stabilized, final state:\n"
+	draw := func(rows string) string { return gridOf(picture(rows)).draw("A", "d", " ") }
+	run := func(tiles int, boards ...string) string {
+		s := submission{settings: settings{3, 3, conway(), tiles}}
+		for _, rows := range boards {
+			s.grids = append(s.grids, gridOf(picture(rows)))
+		}
+		return s.String()
+	}
+	moving := submit(seeded(17), 14, 3, conway(), under(conway()))
+	last, next := moving.grids[3].draw("A", "d", " "), referenceStep(moving.grids[3], conway()).draw("A", "d", " ")
+	for _, c := range [][2]string{
+		{run(3, corner, block, block) + stable + draw(block), "ok, 2 steps\n  The run stabilized."},
+		{run(3, corner, block) + stable + draw(block), "ok, 1 steps"},
+		{run(3, corner) + stable + draw(block), "ok, 0 steps"},
+		{run(3, corner, block) + "The board is stable.\n", "ok, 1 steps\n  The run stabilized."},
+		{run(3, flat, upright, flat, upright, flat), "ok, 4 steps"},
+		{run(3, flat, upright, flat) + "Step 2 repeats step 0 (period 2).\n" + stable + draw(flat), "ok, 2 steps"},
+		{run(3, flat, upright, flat) + "Step 2 repeats step 1 (period 1).\n" + stable + draw(flat), "wrong at step 2: claims to have stabilized"},
+		{run(3, corner, block, block) + stable + draw(corner), "wrong at step 2, row 2, column 2: claims to have stabilized"},
+		{run(3, corner, block, block) + stable + "A A d\nA\nd d d\n", "not judged: line 23"},
+		{run(4, corner, block), "wrong at step 0: 3 live tiles, but 4"},
+		{moving.String() + stable + last, "wrong at step 3: claims to have stabilized"},
+		{moving.String() + stable + next, "wrong at step 3: claims to have stabilized"},
+		{flatten(moving.String() + stable + last), "wrong at step 3: claims to have stabilized"},
+		{moving.String() + "No more changes!\n", "wrong at step 3: claims to have stabilized"},
+		{moving.String() + "Goodbye. Final board:\n" + last, "ok, 3 steps\n  The run was cut off"},
+	} {
+		if v := check(t, c[0], ""); !strings.HasPrefix(v, c[1]) {
+			t.Errorf("got %swant %s, for\n%s", v, c[1], c[0])
+		}
+	}
+}
+
+func TestDamagedBoardsAreNeverSkipped(t *testing.T) {
+	s := submit(seeded(18), 6, 4, conway(), under(conway()))
+	for _, played := range []string{s.steps("A", "d", " "), s.steps("1", "0", " "), s.steps("*", ".", ""), s.steps("*", " ", "")} {
+		for _, body := range []string{played, replace(played, `Step \d+:`, "Next step:"), strings.Replace(played, "Step 0", "Start", 1)} {
+			lines := strings.SplitAfter(s.questions()+body, "\n")
+			for step := range 5 {
+				top := 6 + 8*step
+				damaged := map[string][]string{"no board": slices.Delete(slices.Clone(lines), top, top+6)}
+				if step == 0 { // which some programs never show
+					clear(damaged)
+				}
+				for _, i := range []int{top, top + 3, top + 5} {
+					damaged[fmt.Sprint("a missing row ", i)] = slices.Delete(slices.Clone(lines), i, i+1)
+					damaged[fmt.Sprint("an extra row ", i)] = slices.Insert(slices.Clone(lines), i, lines[i])
+					damaged[fmt.Sprint("a short row ", i)] = slices.Replace(slices.Clone(lines), i, i+1, lines[i][2:])
+					damaged[fmt.Sprint("a stray mark ", i)] = slices.Replace(slices.Clone(lines), i, i+1, "?"+lines[i][1:])
+				}
+				for name, lines := range damaged {
+					if text := strings.Join(lines, ""); !strings.HasPrefix(check(t, text, ""), "not judged: line ") {
+						t.Fatalf("%s in step %d: %s%s", name, step, check(t, text, ""), text)
+					}
+				}
+			}
+		}
+	}
+	for _, number := range []string{"0", "1", "3"} {
+		contains(t, check(t, strings.Replace(s.String(), "Step 2", "Step "+number, 1), ""), "not judged: line 22", "step 2 should")
+	}
+	contains(t, check(t, s.questions()+"Step 0:\n"+s.grids[0].draw("A", "d", " ")+"panic: \x1b[31mindex out of range\n", ""),
+		"not judged: fewer than two boards", `"panic: index out of range"`)
+}
+
+func TestATranscriptCutAnywhereIsJudgedAsFarAsItIsWhole(t *testing.T) {
+	s := submit(seeded(19), 6, 3, conway(), under(conway()))
+	for _, text := range []string{s.String(), s.questions() + s.steps("1", "0", " "), s.questions() + s.steps("*", " ", ""), flatten(s.String())} {
+		for end := strings.Index(text, "Step 2"); end < len(text); end++ {
+			whole := strings.Count(text[:min(len(text), end+len("\nPress"))], "Press")
+			if v := check(t, text[:end], ""); !strings.HasPrefix(v, fmt.Sprintf("ok, %d steps\n", whole-1)) {
+				t.Fatalf("%s%s", v, text[:end])
+			}
+		}
+	}
+}
+
+func TestAnswersFromAScript(t *testing.T) {
+	script := sampleScript + "\n\n\n"
+	quiet, answers := life(script, "-echo=false -seed 3").succeeds(t), tempFile(t, "script.txt", script)
+	contains(t, check(t, quiet, ""), "not judged", "-answers")
+	contains(t, check(t, quiet, "-size 10 -rule R2,C2,S1,2,4,B4,6 -tiles 20"), "ok, 3 steps")
+	contains(t, check(t, quiet, "-answers", tempFile(t, "short.txt", "10\n2\n")), "not judged", "ends before")
+	sameText(t, "-replay", life("", "-replay -answers", answers, tempFile(t, "t.txt", quiet)).succeeds(t), life(script, "-seed 3").out)
+
+	s := submit(seeded(20), 14, 3, conway(), under(conway()))
+	answers = tempFile(t, "script.txt", fmt.Sprintf("25\n30\n14\n2 3\n3\n9\n1\n%d\n", s.tiles))
+	for _, head := range []string{
+		"Size: ERROR: 20 at most; re-enter: ERROR: 20 at most; re-enter: Survive: Birth: Distance: Error, re-enter: Tiles: ",
+		"Life: a game\nSize (max: 20):\nError: too big\nError: too big\nStay alive:\nBecome alive:\nDistance:\nError: too far\nTiles:\n",
+		"Size? Error!\nSize? Error!\nSize? Survive? Birth? Distance? Error!\nDistance? Tiles? ",
+		"Enter the size\nPlease re-enter the size\nPlease re-enter the size\nStay alive\nBecome alive\nDistance\nRe-enter\nTiles\n",
+		"N: Error: bad size.\nRe-enter: Error: bad size.\nRe-enter: S: B: D: error, try again: T: ",
+		"Size: Error: too big. Enter a smaller size: Error: too big. Enter a smaller size: Survive: Birth: Distance: Error: too far. Again: Tiles: ",
+	} {
+		text := head + strings.ReplaceAll(s.steps("A", "d", " "), ": \n", ": ")
+		if v := check(t, text, "-answers", answers); !strings.HasPrefix(v, "ok, 3 steps") {
+			t.Errorf("%s: %s", head, v)
+		}
+		// This program accepts every answer that the other refused.
+		sameText(t, head, life("", "-replay -answers", answers, tempFile(t, "t.txt", text)).out, s.String())
+	}
+}
+
+func TestAClassGetsTheWorstStatus(t *testing.T) {
+	r := life("", "-check examples/wrong.txt absent.txt examples/right.txt")
+	r.refused(t, "absent.txt")
+	contains(t, r.out, "examples/wrong.txt: wrong at", "\nabsent.txt: not judged", "\nexamples/right.txt: ok")
+}
+
+func FuzzTranscript(f *testing.F) {
+	s := submit(seeded(21), 4, 4, conway(), under(conway()))
+	f.Add(s.String()+"Step 4 repeats step 3 (period 1).\nBoard has stabilized, final state:\n"+s.grids[4].draw("A", "d", " "), false)
+	f.Add(flatten(s.questions()+s.steps("1", "0", " ")), false)
+	f.Add("Size: Error, re-enter: Stay: Born: Distance: Tiles: "+s.steps("*", " ", ""), true)
+	f.Fuzz(func(t *testing.T, text string, scripted bool) {
+		var script []string
+		if scripted {
+			script = []string{"0", "4", "2 3", "3", "1", "5"}
+		}
+		read, err := readTranscript(strings.NewReader(text), script, defaultOptions())
+		if err != nil || read.rule.distance > 20 {
+			return
+		}
+		if v := judge(read, defaultOptions()); (v.status == 0) != strings.HasPrefix(v.line, "ok") || v.status == 0 && read.scoreOf(read.rule, 0).wrong > 0 {
+			t.Errorf("status %d for %s", v.status, v.line)
+		}
+		if lines, err := read.retype(); err == nil && strings.ContainsRune(lines, '\r') {
+			t.Errorf("would type %q", lines)
+		}
+	})
+}
+
+// 200 transcripts of 100 steps on 20x20, half of them wrong in four different ways.
+func BenchmarkCheckAClass(b *testing.B) {
+	random, torus := seeded(22), conway()
+	torus.wrap = true
+	slip := func(g grid) grid {
+		g = referenceStep(g, conway())
+		g[random.IntN(20)][random.IntN(20)] = true
+		return g
+	}
+	noise := func(grid) grid { return gridOf(soup(random, 20, 20)) }
+	var files []string
+	for n := range 200 {
+		step := under(conway())
+		if n%2 == 1 {
+			step = []func(grid) grid{under(torus), inPlaceUnder(conway()), slip, noise}[n/2%4]
+		}
+		files = append(files, tempFile(b, "t.txt", submit(random, 20, 100, conway(), step).String()))
+	}
+	b.ResetTimer()
+	for range b.N {
+		if r := life("", "-check", files...); strings.Count(r.out, ": ok, 100 steps") != 100 {
+			b.Fatal(r.out)
+		}
+	}
+}
