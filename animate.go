@@ -66,9 +66,26 @@ func playAnimated(c *console, g *game, o options) error {
 	}
 
 	// The alternate screen is gone, so leave the result where it can be read.
+	if period > 0 && g.step != o.steps {
+		c.print(stabilized(g, period))
+	} else {
+		c.print(summary(g, 0) + "\n")
+	}
 	columns, lines := terminalSize(terminal)
-	c.print(summary(g, period) + "\n")
-	return a.printer.display(c.out, a.visible(g.board, columns, lines-2))
+	shown := a.visible(g.board, columns, lines-2)
+	err = a.printer.display(c.out, shown)
+	if part := partOf(shown, g.board); part != "" {
+		c.note("note: that is the %s; -save keeps it all", part)
+	}
+	return err
+}
+
+// partOf says how much of b is shown, unless all of it is.
+func partOf(shown, b *board) string {
+	if shown.width == b.width && shown.height == b.height {
+		return ""
+	}
+	return fmt.Sprintf("middle %dx%d of %dx%d", shown.width, shown.height, b.width, b.height)
 }
 
 // visible is the middle of b: as much as fits in the given columns and lines.
@@ -82,8 +99,8 @@ func (a *animation) visible(b *board, columns, lines int) *board {
 func (a *animation) frame(g *game, columns, lines int) string {
 	shown := a.visible(g.board, columns, lines-1)
 	status := summary(g, 0) + ", rule " + a.rule
-	if shown.width < g.board.width || shown.height < g.board.height {
-		status += fmt.Sprintf(", middle %dx%d of %dx%d", shown.width, shown.height, g.board.width, g.board.height)
+	if part := partOf(shown, g.board); part != "" {
+		status += ", " + part
 	}
 	status = status[:min(len(status), columns)]
 

@@ -18,26 +18,24 @@ func checkTranscripts(c *console, o options) error {
 	if err != nil {
 		return err
 	}
+	// Every core judges, and the verdicts are printed in the order of the files.
+	verdicts := make([]chan verdict, len(o.files))
+	for i := range verdicts {
+		verdicts[i] = make(chan verdict, 1)
+	}
+	go forEach(c.ctx, int64(len(o.files)), func(i int64) { verdicts[i] <- judgeFile(o.files[i], script, o) })
+
 	var worst exitStatus
-	for _, name := range o.files {
-		v, err := slowly(c, "checking "+name, func() (verdict, error) {
-			t, err := loadTranscript(name, script, o)
-			if err != nil {
-				return verdict{}, err
-			}
-			return judge(t, o), nil
-		})
-		if err := c.interrupted(); err != nil {
-			return err
-		}
+	for i, name := range o.files {
+		v, err := slowly(c, "checking "+name, func() (verdict, error) { return <-verdicts[i], nil })
 		if err != nil {
-			v = verdict{status: 2, line: "not judged: " + err.Error()}
+			return err
 		}
 		c.print(harmless(name+": "+v.line) + "\n")
 		for _, line := range v.detail {
 			c.print("  " + line + "\n")
 		}
-		if err != nil {
+		if v.status == notJudged {
 			c.note("%s: %s", name, v.line)
 		}
 		if err := c.out.Flush(); err != nil {
@@ -48,6 +46,14 @@ func checkTranscripts(c *console, o options) error {
 	return worst
 }
 
+func judgeFile(name string, script []string, o options) verdict {
+	t, err := loadTranscript(name, script, o)
+	if err != nil {
+		return verdict{status: notJudged, line: "not judged: " + err.Error()}
+	}
+	return judge(t, o)
+}
+
 // scriptOf returns the lines of -answers, or nil without that flag.
 func scriptOf(c *console, o options) ([]string, error) {
 	if !o.given["answers"] {
@@ -55,6 +61,8 @@ func scriptOf(c *console, o options) ([]string, error) {
 	}
 	return await(c.ctx, func() ([]string, error) { return readScript(o.answers) })
 }
+
+const judgedRight, judgedWrong, notJudged exitStatus = 0, 1, 2
 
 type verdict struct {
 	status exitStatus
@@ -166,7 +174,7 @@ func judge(t *transcript, o options) (v verdict) {
 	// "1 steps" too, since scripts match this line.
 	v.line = fmt.Sprintf("ok, %d steps", t.boards-1)
 	if len(faults) > 0 {
-		v.status, v.line = 1, "wrong at "+faults[0]
+		v.status, v.line = judgedWrong, "wrong at "+faults[0]
 	}
 	if namesCross {
 		v.line += " (-neighbors cross)"
@@ -174,7 +182,7 @@ func judge(t *transcript, o options) (v verdict) {
 	if !t.knowsTiles && t.asked[askTiles] != nil {
 		v.say("The number of tiles was not judged; -tiles or -answers gives it.")
 	}
-	v.say("%s", t.ending(v.status == 0))
+	v.say("%s", t.ending(v.status == judgedRight))
 	return v
 }
 
@@ -256,7 +264,7 @@ func (t *transcript) ending(right bool) string {
 }
 
 func (v *verdict) explainCell(r rule, before *board, at image.Point, step int) {
-	alive, neighbors := before.alive(at.X, at.Y), countNeighbors(before, r, at.X, at.Y)
+	alive, neighbors := before.alive(at.X, at.Y), r.neighbors(before, at.X, at.Y)
 	plural := "s"
 	if neighbors == 1 {
 		plural = ""

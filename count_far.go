@@ -169,7 +169,8 @@ func (b *board) eachWord(x, end, y int, wrap bool, visit func(x int, cells uint6
 	patches := b.patches[int(row/patchSide)*b.across:]
 	for x < end {
 		n := min(uint(end-x), uint(b.width)-column, patchSide-column%patchSide)
-		if cells := patches[column/patchSide][row%patchSide] >> (column % patchSide) << (-n % 64) >> (-n % 64); cells != 0 {
+		word := patches[column/patchSide][row%patchSide]
+		if cells := word >> (column % patchSide) & (1<<n - 1); cells != 0 {
 			visit(x, cells)
 		}
 		if x, column = x+int(n), column+n; column == uint(b.width) {

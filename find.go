@@ -9,11 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 )
 
 const defaultSearchSteps, defaultPercentAlive = 10_000, 35
@@ -72,21 +70,17 @@ func find(c *console, o options) error {
 // search runs the boards on every core. Each board's start depends only on the
 // seed and its own number, so the counts do not depend on who ran it.
 func (c *census) search(ctx context.Context, s settings, o options) error {
-	var taken atomic.Uint64
-	cores := runtime.GOMAXPROCS(0)
-	inParallel(cores, cores, func(_, _ int) {
-		for n := taken.Add(1); n <= uint64(o.find) && ctx.Err() == nil; n = taken.Add(1) {
-			g := newGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(o.seed, n))), s.rule)
-			period := g.period(ctx, maxPeriod)
-			for ; period == 0 && g.step < o.steps && ctx.Err() == nil; period = g.period(ctx, maxPeriod) {
-				g.generation()
-			}
-			var objects []object
-			if period > 0 {
-				objects = splitIntoObjects(g, period)
-			}
-			c.add(objects, period > 0)
+	forEach(ctx, o.find, func(n int64) {
+		g := newGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(o.seed, uint64(n)))), s.rule)
+		period := g.period(ctx, maxPeriod)
+		for ; period == 0 && g.step < o.steps && ctx.Err() == nil; period = g.period(ctx, maxPeriod) {
+			g.generation()
 		}
+		var objects []object
+		if period > 0 {
+			objects = splitIntoObjects(g, period)
+		}
+		c.add(objects, period > 0)
 	})
 	return ctx.Err()
 }

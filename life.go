@@ -59,27 +59,20 @@ func (b *board) clone() *board {
 	return &board{b.width, b.height, b.across, slices.Clone(b.patches)}
 }
 
-// randomBoard has exactly tiles live cells, and every such board is as likely.
-// Golden transcripts depend on the order of its draws, so that must never change.
+// randomBoard has exactly tiles live cells, and every such board is as likely:
+// each cell in turn is alive with the chance of tiles left over cells left.
+// Golden transcripts depend on these very draws, so they must never change.
 func randomBoard(width, height, tiles int, random *rand.Rand) *board {
 	b, cells := newBoard(width, height), width*height
-	crowded := tiles > cells/2
-	if crowded { // choosing the dead cells takes fewer draws
-		tiles = cells - tiles
-		for y := range height {
-			for x := 0; x < width; x += patchSide {
-				*b.word(x, y) = lowBits(width - x)
+	for y := 0; y < height && tiles > 0; y++ {
+		for x := range width {
+			alive := 0
+			if random.IntN(cells) < tiles {
+				alive = 1
 			}
+			*b.word(x, y) |= uint64(alive) << (x % patchSide)
+			tiles, cells = tiles-alive, cells-1
 		}
-	}
-	// Floyd's sampling never has to draw again: if the cell drawn is taken, it
-	// takes the last one on offer, which no earlier draw could reach.
-	for last := cells - tiles; last < cells; last++ {
-		cell := random.IntN(last + 1)
-		if b.alive(cell%width, cell/width) != crowded {
-			cell = last
-		}
-		b.flip(cell%width, cell/width)
 	}
 	return b
 }
@@ -112,6 +105,23 @@ func (r rule) next(alive bool, neighbors int) bool {
 		return r.survive.has(neighbors)
 	}
 	return r.birth.has(neighbors)
+}
+
+// neighbors counts the live neighbors of one cell, a row at a time.
+func (r rule) neighbors(b *board, x, y int) (count int) {
+	for dy := -r.distance; dy <= r.distance; dy++ {
+		reach := r.distance // to the left and to the right, in this row
+		if r.shape == diamond {
+			reach -= max(dy, -dy)
+		} else if r.shape == cross && dy != 0 {
+			reach = 0
+		}
+		b.eachWord(x-reach, x+reach+1, y+dy, r.wrap, func(_ int, cells uint64) { count += bits.OnesCount64(cells) })
+	}
+	if b.alive(x, y) { // it is not its own neighbor
+		count--
+	}
+	return count
 }
 
 // neighborhood is how many neighbors, live or dead, a cell has.
@@ -154,7 +164,7 @@ type game struct {
 	step    int64
 	board   *board
 	spare   *board   // the board one step ago, which the next one overwrites
-	stepper *stepper // applies rule.next to many cells at once; see step.go
+	stepper *stepper // does the work for many cells at once; see step.go
 	history history
 }
 
@@ -163,8 +173,9 @@ func newGame(b *board, r rule) *game {
 	return &game{rule: r, board: b, spare: newBoard(b.width, b.height), stepper: newStepper(b, r)}
 }
 
-// generation takes the game one step on. All cells change at once, so the new
-// ones go to the spare board while the old ones are still being counted.
+// generation takes the game one step on: each cell becomes what rule.next says
+// for its count from rule.neighbors. All cells change at once, so the new ones
+// go to the spare board while the old ones are still being counted.
 func (g *game) generation() {
 	g.stepper.advance(g.board, g.spare)
 	g.board, g.spare = g.spare, g.board

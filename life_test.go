@@ -120,6 +120,9 @@ func agreesWithReference(t *testing.T, b *board, r rule, steps int) {
 	t.Helper()
 	want, g := gridOf(b), newGame(b, r)
 	for range steps {
+		if x, y := b.width-1, int(g.step)%b.height; r.neighbors(g.board, x, y) != want.neighbors(r, x, y) {
+			t.Fatalf("%dx%d, %+v: the count at %d, %d differs from the reference", b.width, b.height, r, x, y)
+		}
 		g.generation()
 		want = referenceStep(want, r)
 		if !g.board.equal(want.board()) {

@@ -41,6 +41,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.As(err, &verdict):
 		return int(verdict)
 	case errors.As(err, &signal):
+		if onTerminal(stdout) {
+			fmt.Fprintln(stdout) // or the shell's prompt would follow the ^C
+		}
 		return 128 + int(signal)
 	case isClosedPipe(err):
 		return 141

@@ -96,7 +96,7 @@ func (t *transcript) wrongCells(r reading, limit int64) (wrong int64) {
 		for y := range b.height {
 			for x := range b.width {
 				alive := b.alive(x, y)
-				next := misread.next(alive, countNeighbors(b, misread, x, y))
+				next := misread.next(alive, misread.neighbors(b, x, y))
 				if next != alive {
 					b.flip(x, y)
 				}
@@ -110,23 +110,6 @@ func (t *transcript) wrongCells(r reading, limit int64) (wrong int64) {
 		b = found
 	}
 	return wrong
-}
-
-// countNeighbors counts for one cell, a row of its neighborhood at a time.
-func countNeighbors(b *board, r rule, x, y int) (count int) {
-	for dy := -r.distance; dy <= r.distance; dy++ {
-		reach := r.distance
-		if r.shape == diamond {
-			reach -= max(dy, -dy)
-		} else if r.shape == cross && dy != 0 {
-			reach = 0
-		}
-		b.eachWord(x-reach, x+reach+1, y+dy, r.wrap, func(_ int, cells uint64) { count += bits.OnesCount64(cells) })
-	}
-	if b.alive(x, y) {
-		count--
-	}
-	return count
 }
 
 // explainWhy looks for a reading that gets no cell wrong, or else at most half as many.

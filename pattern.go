@@ -81,8 +81,28 @@ func loadPattern(name string, o options) (*pattern, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, errors.New("no such file or built-in pattern (life -list names those)")
 		}
+	} else if info.Mode().IsRegular() { // a pipe can be read only once
+		if err := checkUnpackedSize(name); err != nil {
+			return nil, err
+		}
 	}
 	return readFile(name, maxPatternBytes, func(r io.Reader) (*pattern, error) { return decodePattern(r, o) })
+}
+
+// checkUnpackedSize refuses a small gzip file that unpacks to too much, in a
+// fraction of the time that reading it as a pattern would take.
+func checkUnpackedSize(name string) error {
+	_, err := readFile(name, maxPatternBytes, func(r io.Reader) (int64, error) {
+		unzipped, err := gzip.NewReader(r)
+		if err != nil {
+			return 0, err
+		}
+		return io.Copy(io.Discard, atMost(unzipped, maxPatternBytes))
+	})
+	if errors.As(err, new(errTooLarge)) {
+		return err
+	}
+	return nil // the real reading will meet any other fault
 }
 
 func decodePattern(r io.Reader, o options) (*pattern, error) {
@@ -169,7 +189,7 @@ type format interface {
 // readPattern reads to the end of in or, if typed, to a line "end".
 func readPattern(in *bufio.Reader, o options, typed bool) (*pattern, error) {
 	d := newDetector(o)
-	for column, total := 0, 0; ; {
+	for column, total, empty := 0, 0, 0; ; {
 		piece, err := in.ReadSlice('\n')
 		if err != nil && err != io.EOF && err != bufio.ErrBufferFull {
 			return nil, err
@@ -185,6 +205,15 @@ func readPattern(in *bufio.Reader, o options, typed bool) (*pattern, error) {
 		}
 		if column += len(piece); err != bufio.ErrBufferFull {
 			column = 0
+		}
+		// More empty lines than a board has rows all mean the same, so an
+		// endless supply of them need not be read one by one.
+		if empty++; string(piece) != "\n" {
+			empty = 0
+		} else if empty > maxSide {
+			waiting, _ := in.Peek(in.Buffered())
+			n, _ := in.Discard(len(waiting) - len(bytes.TrimLeft(waiting, "\n")))
+			d.line, total = d.line+n, total+n
 		}
 	}
 }

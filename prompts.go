@@ -153,11 +153,16 @@ func playPrinted(c *console, g *game, o options) error {
 	if err != nil || period == 0 || g.step == o.steps {
 		return err
 	}
-	if period > 1 {
-		fmt.Fprintf(c.out, "Step %d %s.\n", g.step, repeats(g, period))
-	}
-	c.print("Board has stabilized, final state:\n")
+	c.print(stabilized(g, period))
 	return p.display(c.out, g.board)
+}
+
+// stabilized is the text over the final state.
+func stabilized(g *game, period int) (text string) {
+	if period > 1 {
+		text = fmt.Sprintf("Step %d %s.\n", g.step, repeats(g, period))
+	}
+	return text + "Board has stabilized, final state:\n"
 }
 
 func repeats(g *game, period int) string {

@@ -6,8 +6,6 @@ package main
 import (
 	"image"
 	"math/bits"
-	"runtime"
-	"sync"
 )
 
 // A stepper computes each generation of one game.
@@ -185,25 +183,4 @@ func hashPatch(i int, p *patch) uint64 {
 		first, second = mix(p[y]^root2, p[y+1]^first), mix(p[y+2]^root2, p[y+3]^second)
 	}
 	return mix(first, second)
-}
-
-// inParallel splits the numbers below n into at most parts ranges, one for each
-// core, and waits for work to finish them all.
-func inParallel(n, parts int, work func(first, end int)) {
-	if parts > 1 {
-		parts = min(parts, n, runtime.GOMAXPROCS(0))
-	}
-	if parts <= 1 {
-		work(0, n)
-		return
-	}
-	var running sync.WaitGroup
-	for part := range parts {
-		running.Add(1)
-		go func() {
-			defer running.Done()
-			work(n*part/parts, n*(part+1)/parts)
-		}()
-	}
-	running.Wait()
 }

@@ -76,7 +76,7 @@ func readTranscript(r io.Reader, script []string, o options) (*transcript, error
 		tooFew = fmt.Errorf("fewer than two boards; the last line is %q", last[max(0, len(last)-200):])
 	}
 	all := passage{text: text, line: 1, flat: !strings.Contains(strings.TrimSpace(text), "\n")}
-	if all.flat {
+	if all.flat && mayHoldBoards(text) {
 		all.text = restoreLines(text)
 	}
 
@@ -91,13 +91,16 @@ func readTranscript(r io.Reader, script []string, o options) (*transcript, error
 		return nil, err
 	}
 	body := all.from(end)
-	if !t.sized() {
+	guessed := !t.sized()
+	if guessed {
 		common := commonBlock(body)
 		if t.width, t.height = common.width, common.height; all.flat || !t.sized() || max(t.width, t.height) > maxSide {
 			return nil, errors.New("the size of the board is not shown; pass -answers FILE or -size")
 		}
 	}
-	if err := t.readBoards(body); err != nil {
+	if err := t.readBoards(body); err != nil && guessed {
+		return nil, fmt.Errorf("%w; pass -size if the boards are not %dx%d", err, t.width, t.height)
+	} else if err != nil {
 		return nil, err
 	}
 	if t.boards < 2 && (t.boards == 0 || t.final == nil) {
@@ -184,6 +187,19 @@ var (
 	flatDigits  = lazy(`(?m)^ *[01][01 ]*|[01][01 ]{16,}`)
 	flatCells   = lazy(`(?m)(?:^ *|\b)[Ad](?: ?[Ad]){3,}|[*.](?: ?[*.]){3,}|^ *[Ad](?: [Ad])*\b|^ *[*.][*. ]*`)
 )
+
+// mayHoldBoards spares restoreLines the megabytes of a prompt stuck in a loop.
+func mayHoldBoards(text string) bool {
+	run := 0
+	for i := 0; i < len(text) && run < 4; i++ {
+		if strings.IndexByte("Ad*.01", text[i]) >= 0 {
+			run++
+		} else if text[i] != ' ' {
+			run = 0
+		}
+	}
+	return run == 4 || strings.Contains(text, "Step 1")
+}
 
 // restoreLines gives each heading, prompt and run of cells a line of its own,
 // in a transcript that has lost its line breaks.

@@ -21,6 +21,7 @@ type boardReader struct {
 	trimmed  bool     // rows of stars have lost their trailing blanks
 	prompts  []string // of the questions, which a second run asks again
 	numbered bool     // the last board had a step number
+	stepWord string   // in its heading
 	label    string   // the line of text above it
 	final    []byte   // a board that is the final state, unless another follows
 	marks    []byte
@@ -40,9 +41,9 @@ type since struct {
 	heading     *heading
 	headingLine int
 	lastText    string
-	labels      int // times that the last board's label has come again
-	pauses      int
-	typed       string // at the last of them
+	labels      int    // times that the last board's label has come again
+	pause       string // the last line with one
+	typed       string // at that pause
 	closing     bool   // a claim, or words such as "final state"
 	askedAgain  int    // how many of the prompts
 	doubt       error
@@ -210,7 +211,9 @@ func (r *boardReader) readText(line string, number int) error {
 	}
 	h, headed := findHeading(text)
 	c, claimed := findClaim(text)
-	headed, paused := headed && !claimed, isPause(text)
+	// Debugging output has its own counters, such as "iteration 55".
+	headed = headed && !claimed && (!r.numbered || h.word == r.stepWord)
+	paused := isPause(text)
 	if headed && h.alone && h.step <= r.t.firstStep && r.t.boards > 0 &&
 		(len(r.prompts) == 0 || r.secondRun() || r.t.claim != nil || isQuit(r.typed)) {
 		return errNextRun
@@ -238,7 +241,7 @@ func (r *boardReader) readText(line string, number int) error {
 		r.lastText = strings.TrimSpace(label)
 	}
 	if paused && !r.secondRun() {
-		r.pauses++
+		r.pause = text
 		if r.typed = ""; !headed && !closing && !r.onLabel {
 			r.typed = r.t.typedAt(text)
 		}
@@ -257,7 +260,7 @@ func (r *boardReader) noteMissingBoard(text string, number int, paused, goesOn b
 		r.notCutOff = r.notCutOff || goesOn
 	case r.heading != nil && r.heading.alone && r.heading.step >= r.nextStep() && paused:
 		r.suspect(atLine(r.headingLine, fmt.Errorf("no board of %dx%d follows this heading", r.t.width, r.t.height)), false)
-	case !r.numbered && r.t.boards > 0 && !r.closing && (r.labels > 1 || paused && r.pauses > 0):
+	case !r.numbered && r.t.boards > 0 && !r.closing && (r.labels > 1 || text == r.pause):
 		r.suspect(atLine(number, errors.New("a board is missing above this line")), false)
 	}
 }
@@ -298,10 +301,14 @@ func (r *boardReader) addBoard(rows []byte) error {
 	if t.boards > 0 {
 		t.enters = append(append(t.enters, r.typed...), '\n')
 	}
-	if t.boards > 0 && !inOrder && (r.closing || r.numbered) {
+	// After numbered steps, the last one again is the final state in any wording.
+	if !inOrder && (r.closing || r.numbered && t.boards > 1 && bytes.Equal(rows, t.packed(t.boards-1))) {
 		r.final = bytes.Clone(rows)
 	} else {
 		t.cells, t.boards, r.numbered = append(t.cells, rows...), t.boards+1, inOrder
+	}
+	if inOrder {
+		r.stepWord = h.word
 	}
 	if r.label = ""; strings.HasSuffix(r.lastText, ":") {
 		r.label = r.lastText
@@ -323,7 +330,7 @@ func (r *boardReader) finish() error {
 	}
 	t.partial = r.doubt != nil
 	// Something after the last pause shows that its Enter was taken.
-	if r.typed != "" || t.partial || r.closing || r.pauses > 0 && r.heading != nil && r.heading.step == r.nextStep() {
+	if r.typed != "" || t.partial || r.closing || r.pause != "" && r.heading != nil && r.heading.step == r.nextStep() {
 		t.enters = append(append(t.enters, r.typed...), '\n')
 	}
 	return nil

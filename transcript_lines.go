@@ -152,7 +152,7 @@ func chooseLayout(p passage, width, height int) (best layout, trimmed bool) {
 	return best, best == stars && fullStars < rows[stars] && !strings.Contains(p.text, "* \n") && !strings.Contains(p.text, "  \n")
 }
 
-const stepWord = `\b(?:step|generation|gen|iteration|round|turn)`
+const stepWord = `\b(step|generation|gen|iteration|round|turn|cycle|tick)`
 
 var (
 	headingText = lazy(`(?i)` + stepWord + `\s*(?:#|no\.|number|:|=)?\s*(\d+)(?:$|[^\d ]| +(?:\D|$))`)
@@ -164,13 +164,14 @@ var (
 
 // A heading is a step number in a line.
 type heading struct {
+	word   string // such as "step"
 	step   int
 	offset int
 	alone  bool // no other words are with it, so it is not a mere mention
 }
 
 func findHeading(line string) (h heading, ok bool) {
-	if !strings.ContainsAny(line, "0123456789") || !containsAny(strings.ToLower(line), "step", "gen", "iteration", "round", "turn") {
+	if !strings.ContainsAny(line, "0123456789") || !containsAny(strings.ToLower(line), "step", "gen", "iteration", "round", "turn", "cycle", "tick") {
 		return h, false
 	}
 	all := headingText().FindAllStringSubmatchIndex(line, 10)
@@ -178,9 +179,10 @@ func findHeading(line string) (h heading, ok bool) {
 		return h, false
 	}
 	at := all[len(all)-1]
-	h.step, _ = wholeNumber(line[at[2]:at[3]])
+	h.step, _ = wholeNumber(line[at[4]:at[5]])
+	h.word = strings.ToLower(line[at[2]:at[3]])
 	_, before := cutAtLast(line[:at[0]], separators+".")
-	h.offset, h.alone = at[0], !strings.ContainsFunc(before+line[at[3]:], unicode.IsLetter)
+	h.offset, h.alone = at[0], !strings.ContainsFunc(before+line[at[5]:], unicode.IsLetter)
 	return h, true
 }
 
