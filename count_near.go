@@ -17,7 +17,7 @@ func addBits(a, b, c uint64) (sum, carry uint64) {
 // 1, 2 and 3, and so on. Conway's rule needs one term, and no rule more than
 // five. Each field is 0 or all ones, so that it acts on 64 cells alike.
 type term struct {
-	twos, fours, eights uint64 // the higher digits of the two counts
+	noTwos, noFours, noEights uint64 // which higher digits of the two counts are 0
 
 	// Whether the cell lives, as a sum modulo 2: base, plus ifAlive if it is
 	// alive, plus ifOdd if its count is odd, plus ifBoth if both are so.
@@ -36,7 +36,7 @@ func nearTerms(r rule) (terms []term) {
 		deadOdd, liveOdd := all(r.next(false, n+1)), all(r.next(true, n+1))
 		if deadEven|liveEven|deadOdd|liveOdd != 0 {
 			terms = append(terms, term{
-				twos: all(n&2 != 0), fours: all(n&4 != 0), eights: all(n&8 != 0),
+				noTwos: all(n&2 == 0), noFours: all(n&4 == 0), noEights: all(n&8 == 0),
 				base: deadEven, ifAlive: deadEven ^ liveEven, ifOdd: deadEven ^ deadOdd,
 				ifBoth: deadEven ^ liveEven ^ deadOdd ^ liveOdd,
 			})
@@ -50,8 +50,8 @@ func nearTerms(r rule) (terms []term) {
 
 // lives returns the cells that this term makes or keeps alive.
 func (t *term) lives(alive, ones, twos, fours, eights uint64) uint64 {
-	otherCount := (twos ^ t.twos) | (fours ^ t.fours) | (eights ^ t.eights)
-	return (t.base ^ alive&t.ifAlive ^ ones&(t.ifOdd^alive&t.ifBoth)) &^ otherCount
+	rightCount := (twos ^ t.noTwos) & (fours ^ t.noFours) & (eights ^ t.noEights)
+	return rightCount & (t.base ^ alive&t.ifAlive ^ ones&(t.ifOdd^alive&t.ifBoth))
 }
 
 // A nearCounter holds the sums for one patch. The first two kinds have an extra
@@ -72,7 +72,7 @@ func (s *stepper) stepNear(from, to *board, patches []int) {
 		corner, cells := from.corner(i), &from.patches[i]
 		columns, rows := min(patchSide, from.width-corner.X), min(patchSide, from.height-corner.Y)
 		c.sumRows(from, i, columns, rows, s.rule)
-		c.sumColumns(cells, rows, &s.terms[0])
+		c.sumColumns(cells, rows, &s.terms[0], len(s.terms) > 1)
 		for t := 1; t < len(s.terms); t++ {
 			c.applyTerm(cells, rows, &s.terms[t])
 		}
@@ -144,16 +144,19 @@ func (c *nearCounter) sumRow(n int, left, middle, right uint64) {
 }
 
 // sumColumns adds the sums from above, beside and below each cell. It applies
-// the first term on the way, while the digits are at hand.
-func (c *nearCounter) sumColumns(cells *patch, rows int, t *term) {
-	_, _ = c.fresh[0], t.base
+// the first term on the way, while the digits are at hand, and keeps them only
+// if other terms will need them.
+func (c *nearCounter) sumColumns(cells *patch, rows int, t *term, keep bool) {
+	_, _ = c.fresh[0], t.base // checked for nil here, and not in the loop
 	for y := range cells[:rows] {
 		ones, carry := addBits(c.across.ones[y], c.sides.ones[y+1], c.across.ones[y+2])
 		twos, fours := addBits(c.across.twos[y], c.sides.twos[y+1], c.across.twos[y+2])
 		twos, carry = twos^carry, twos&carry
 		fours, eights := fours^carry, fours&carry
-		c.ones[y], c.twos[y], c.fours[y], c.eights[y] = ones, twos, fours, eights
 		c.fresh[y] = t.lives(cells[y], ones, twos, fours, eights)
+		if keep {
+			c.ones[y], c.twos[y], c.fours[y], c.eights[y] = ones, twos, fours, eights
+		}
 	}
 }
 

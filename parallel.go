@@ -34,7 +34,7 @@ func inParallel(n, parts int, work func(first, end int)) {
 // free, and starts no more once ctx has ended.
 func forEach(ctx context.Context, n int64, job func(i int64)) {
 	var taken atomic.Int64
-	cores := runtime.GOMAXPROCS(0)
+	cores := int(min(n, int64(runtime.GOMAXPROCS(0))))
 	inParallel(cores, cores, func(_, _ int) {
 		for i := taken.Add(1) - 1; i < n && ctx.Err() == nil; i = taken.Add(1) - 1 {
 			job(i)

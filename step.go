@@ -4,6 +4,7 @@ package main
 // The counting itself is in count_near.go and count_far.go.
 
 import (
+	"context"
 	"image"
 	"math/bits"
 )
@@ -59,13 +60,15 @@ func (s *stepper) hash() uint64 { return s.hashes[s.steps&1] }
 // advance writes the generation after from over to, which holds the one before.
 func (s *stepper) advance(from, to *board) {
 	s.steps++
-	switch cores := len(s.awake) / nearPatchesPerCore; {
+	switch shares := len(s.awake) / nearPatchesPerCore; {
 	case s.rule.distance > 1:
 		s.advanceFar(from, to)
-	case cores < 2:
+	case shares < 2:
 		s.stepNear(from, to, s.awake)
-	default:
-		inParallel(len(s.awake), cores, func(first, end int) { s.stepNear(from, to, s.awake[first:end]) })
+	default: // many small shares, so that one slow core holds nobody up
+		forEach(context.Background(), int64(shares), func(i int64) {
+			s.stepNear(from, to, s.awake[len(s.awake)*int(i)/shares:len(s.awake)*int(i+1)/shares])
+		})
 	}
 	changed := 0
 	for _, i := range s.awake {
