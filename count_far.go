@@ -19,110 +19,132 @@ import (
 	"math/bits"
 )
 
-// A lineSums counts the live cells on each of a family of parallel lines.
-type lineSums struct {
-	top, bottom int     // the rows it covers, measured from the current one
-	lean        int     // how far to the right a line moves with each row down
-	sums        []int32 // one for each line, from left to right
-	origin      int     // where in sums the line through column 0 of row 0 is
+// A family is parallel lines, one through each cell of the current row.
+type family struct {
+	top, bottom int // the rows they cover, measured from that one
+	lean        int // how far to the right a line moves with each row down
+}
+
+// A rim is the line of a family that crosses a cell's row dx columns from it.
+type rim struct{ family, dx int }
+
+// rims returns the families that a shape needs, and which of their lines a
+// neighborhood gains and loses as it slides onto a cell.
+func rims(s shape, d int) (families []family, gained, lost [2]rim) {
+	upright, single := family{-d, d, 0}, family{0, 0, 0}
+	switch s {
+	case square: // the second pair cancels out
+		return []family{upright}, [2]rim{{0, d}, {0, 0}}, [2]rim{{0, -d - 1}, {0, 0}}
+	case cross:
+		return []family{upright, single}, [2]rim{{0, 0}, {1, d}}, [2]rim{{0, -1}, {1, -d - 1}}
+	}
+	return []family{{-d, 0, 1}, {1, d, -1}, {-d, 0, -1}, {1, d, 1}},
+		[2]rim{{0, d}, {1, d}}, [2]rim{{2, -d - 1}, {3, -d - 1}}
+}
+
+// lineSums counts the live cells on each line of a family.
+type lineSums[T int32 | byte] struct {
+	family
+	sums   []T // from left to right
+	origin int // where in sums the line through column 0 of row 0 is
+}
+
+// newLineSums covers an area, with a margin to slide in from and to lean into.
+func newLineSums[T int32 | byte](families []family, area image.Rectangle, distance int) (lines []lineSums[T]) {
+	margin := 3*distance + 2*patchSide + area.Dy()
+	for _, f := range families {
+		lines = append(lines, lineSums[T]{f, make([]T, area.Dx()+2*margin), margin - area.Min.X + f.lean*area.Min.Y})
+	}
+	return lines
 }
 
 // from returns the sums from the line through x, y rightwards.
-func (l *lineSums) from(x, y int) []int32 { return l.sums[l.origin+x-l.lean*y:] }
+func (l *lineSums[T]) from(x, y int) []T { return l.sums[l.origin+x-l.lean*y:] }
 
-// A rim is the line that crosses a cell's own row dx columns from the cell.
-type rim struct{ family, dx int }
-
-// rims returns the line families that a shape needs, and which of their lines
-// a neighborhood gains and loses as it slides onto a cell.
-func rims(s shape, d int) (families []lineSums, gained, lost [2]rim) {
-	upright := lineSums{top: -d, bottom: d}
-	switch s {
-	case square: // the second pair cancels out
-		return []lineSums{upright}, [2]rim{{0, d}, {0, 0}}, [2]rim{{0, -d - 1}, {0, 0}}
-	case cross:
-		return []lineSums{upright, {}}, [2]rim{{0, 0}, {1, d}}, [2]rim{{0, -1}, {1, -d - 1}}
-	default:
-		return []lineSums{
-			{top: -d, bottom: 0, lean: 1}, {top: 1, bottom: d, lean: -1},
-			{top: -d, bottom: 0, lean: -1}, {top: 1, bottom: d, lean: 1},
-		}, [2]rim{{0, d}, {1, d}}, [2]rim{{2, -d - 1}, {3, -d - 1}}
-	}
-}
-
-// An entry of farOutcomes has these bits, 32 apart, so that shifting and adding
-// collects both answers for 32 cells in one word.
-const bornBit, survivesBit = 1 << 31, 1 << 63
-
-// farOutcomes tabulates a rule for each total of a neighborhood. A live cell is
+// totals returns the rule's counts as totals of a neighborhood. A live cell is
 // part of its own total, and twice in a cross, once for each bar.
-func farOutcomes(r rule) []uint64 {
-	most, itself := r.neighborhood(), 1
+func (r rule) totals() (birth, survive counts) {
+	itself := 1
 	if r.shape == cross {
 		itself = 2
 	}
-	outcomes := make([]uint64, most+itself+1)
-	mark := func(list counts, offset int, bit uint64) {
-		for _, s := range list.upTo(most) {
-			for n := s.low; n <= s.high; n++ {
-				outcomes[n+offset] |= bit
-			}
-		}
+	for _, s := range r.survive.upTo(r.neighborhood()) {
+		survive = append(survive, span{s.low + itself, s.high + itself})
 	}
-	mark(r.birth, 0, bornBit)
-	mark(r.survive, itself, survivesBit)
-	return outcomes
+	return r.birth.upTo(r.neighborhood()), survive
 }
+
+// A rowCounter is called for each row of an area from the top. For each word of
+// the row, it says which cells would be born if dead, and survive if alive.
+type rowCounter func(y int, born, survives []uint64)
 
 // stepFar computes a box of patches of the next generation.
 func (s *stepper) stepFar(from, to *board, box image.Rectangle) {
-	d := s.rule.distance
-	left, right := box.Min.X*patchSide, min(box.Max.X*patchSide, from.width)
-	top, bottom := box.Min.Y*patchSide, min(box.Max.Y*patchSide, from.height)
-	families, gained, lost := rims(s.rule.shape, d)
-
-	addRow := func(l *lineSums, y int, sign int32) {
-		line := l.from(left-d, y)
-		from.eachWord(left-d, right+d, y, s.rule.wrap, func(x int, cells uint64) {
-			for sums := (*[64]int32)(line[x-(left-d):]); cells != 0; cells &= cells - 1 {
-				sums[bits.TrailingZeros64(cells)%64] += sign
-			}
-		})
-	}
-	for i := range families {
-		l := &families[i]
-		margin := 3*d + 1 + bottom - top // room to slide in from the left, and to lean
-		l.sums = make([]int32, (box.Dx()+1)*patchSide+2*margin)
-		l.origin = margin - left + l.lean*top
-		for y := top + l.top; y < top+l.bottom; y++ {
-			addRow(l, y, 1)
-		}
-	}
-
-	fresh := make([]patch, box.Dx())
-	for y := top; y < bottom; y++ {
-		for i := range families {
-			addRow(&families[i], y+families[i].bottom, 1)
-		}
-		// Start so far to the left that the neighborhood holds no cells yet.
-		sums := func(r rim) []int32 { return families[r.family].from(left-2*d+r.dx, y) }
-		row := slider{sums(gained[0]), sums(gained[1]), sums(lost[0]), sums(lost[1]), 0, 0}
-		row.skip(2 * d)
+	area := image.Rectangle{box.Min.Mul(patchSide), box.Max.Mul(patchSide)}.Intersect(image.Rect(0, 0, from.width, from.height))
+	count := s.newCounter(from, area)
+	fresh, born, survives := make([]patch, box.Dx()), make([]uint64, box.Dx()), make([]uint64, box.Dx())
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		count(y, born, survives)
+		first, row := y/patchSide*from.across+box.Min.X, uint(y)%patchSide
 		for i := range fresh {
-			x := left + i*patchSide
-			first, second := row.next32(s.outcomes), row.next32(s.outcomes)
-			born, survives := first&lowBits(32)|second<<32, first>>32|second&^lowBits(32)
-			alive := *from.word(x, y)
-			fresh[i][y%patchSide] = (born&^alive | survives&alive) & lowBits(right-x)
+			alive := from.patches[first+i][row]
+			fresh[i][row] = born[i]&^alive | survives[i]&alive
 		}
-		for i := range families {
-			addRow(&families[i], y+families[i].top, -1)
-		}
-		if (y+1)%patchSide == 0 || y+1 == bottom {
+		fresh[len(fresh)-1][row] &= lowBits(area.Dx() - (len(fresh)-1)*patchSide)
+		if row == patchSide-1 || y == area.Max.Y-1 {
 			for i := range fresh {
-				s.store(to, y/patchSide*to.across+box.Min.X+i, &fresh[i])
+				s.store(to, first+i, &fresh[i])
 			}
 			clear(fresh)
+		}
+	}
+}
+
+// farCounters makes counters that keep a number for each line, and look each
+// cell's total up in a table.
+func farCounters(r rule) func(*board, image.Rectangle) rowCounter {
+	// These two bits are 32 apart, so that shifting and adding collects both
+	// answers for 32 cells in one word.
+	birth, survive := r.totals()
+	outcomes := make([]uint64, r.neighborhood()+3)
+	for bit, list := range map[uint64]counts{1 << 31: birth, 1 << 63: survive} {
+		for _, s := range list {
+			for n := s.low; n <= s.high; n++ {
+				outcomes[n] |= bit
+			}
+		}
+	}
+	d := r.distance
+	families, gained, lost := rims(r.shape, d)
+
+	return func(b *board, area image.Rectangle) rowCounter {
+		left, lines := area.Min.X-d, newLineSums[int32](families, area, d)
+		addRow := func(l *lineSums[int32], y int, sign int32) {
+			line := l.from(left, y)
+			b.eachWord(left, area.Max.X+d, y, r.wrap, func(x int, cells uint64) {
+				for sums := (*[64]int32)(line[x-left:]); cells != 0; cells &= cells - 1 {
+					sums[bits.TrailingZeros64(cells)%64] += sign
+				}
+			})
+		}
+		for i, l := range lines {
+			for dy := l.top - 1; dy < l.bottom; dy++ { // as they would be one row above the area
+				addRow(&lines[i], area.Min.Y+dy, 1)
+			}
+		}
+		return func(y int, born, survives []uint64) {
+			for i, l := range lines {
+				addRow(&lines[i], y+l.bottom, 1)
+				addRow(&lines[i], y+l.top-1, -1)
+			}
+			// Start so far to the left that the neighborhood holds no cells yet.
+			sums := func(r rim) []int32 { return lines[r.family].from(left-d+r.dx, y) }
+			row := slider{sums(gained[0]), sums(gained[1]), sums(lost[0]), sums(lost[1]), 0, 0}
+			row.skip(2 * d)
+			for i := range born {
+				first, second := row.next32(outcomes), row.next32(outcomes)
+				born[i], survives[i] = first&lowBits(32)|second<<32, first>>32|second&^lowBits(32)
+			}
 		}
 	}
 }

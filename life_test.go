@@ -163,6 +163,34 @@ func TestNeighborhoodsLargerThanAPatchOrTheBoard(t *testing.T) {
 	}
 }
 
+func TestBothSidesOfTheCutoffsForBytes(t *testing.T) {
+	random := seeded(23)
+	for _, distance := range []int{2, maxByteDistance, maxByteDistance + 1} {
+		for _, spans := range []int{2, maxByteSpans, maxByteSpans + 1} {
+			for range 12 {
+				r := rule{distance: distance, shape: pick(random, square, cross, diamond), wrap: pick(random, false, true)}
+				// Spans from 0 to every neighbor, with gaps so that they stay apart.
+				spaced := func(n int) (list counts) {
+					for i, most := 0, r.neighborhood(); i < n; i++ {
+						list = append(list, span{(most + 2) * i / n, (most+2)*(i+1)/n - 2})
+					}
+					return list
+				}
+				r.birth, r.survive = spaced(spans/2), spaced(spans-spans/2)
+				if spans == 2 {
+					r.birth[0].low, r.survive[0].high = 1+random.IntN(r.neighborhood()), random.IntN(r.neighborhood())
+				}
+				if want := distance <= maxByteDistance && spans <= maxByteSpans; fitsBytes(r) != want {
+					t.Fatalf("%+v is on the wrong side of the cutoffs", r)
+				}
+				width, height := pick(random, 1, 7, 32, 33, 64, 65, 129), pick(random, 1, 4, 20, 66)
+				agreesWithReference(t, soup(random, width, height), r, 2)
+				agreesWithReference(t, randomBoard(width, 12, width*12, random), r, 1)
+			}
+		}
+	}
+}
+
 func TestSleepingPatchesWake(t *testing.T) {
 	glider, block := picture(".*. ..* ***"), picture("** **")
 	for _, wrap := range []bool{false, true} {
@@ -174,6 +202,19 @@ func TestSleepingPatchesWake(t *testing.T) {
 		paste(b, glider, 190, 130) // runs into the corner of the board
 		agreesWithReference(t, b, r, 80)
 	}
+}
+
+func TestABlobAtDistance5WakesPatchesAcrossTheWrappedEdge(t *testing.T) {
+	bugs, _ := parseRule("R5,C0,M1,S34..58,B34..45,NM:T1")
+	b := paste(newBoard(400, 70), randomBoard(14, 14, 110, seeded(3)), 392, 60)
+	g := newGame(b.clone(), bugs.rule)
+	for range 12 {
+		g.generation()
+	}
+	if g.board.population() == 0 || len(g.stepper.awake) == len(g.stepper.all) {
+		t.Fatalf("%d cells keep %d patches awake, which tests nothing", g.board.population(), len(g.stepper.awake))
+	}
+	agreesWithReference(t, b, bugs.rule, 12)
 }
 
 func TestSparseStartsUnderRandomRules(t *testing.T) {
@@ -188,11 +229,17 @@ func TestSparseStartsUnderRandomRules(t *testing.T) {
 func TestAnyNumberOfCoresAgrees(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	random := seeded(4)
-	for distance, perCore := range map[int]int{1: nearPatchesPerCore, 2: farPatchesPerCore} {
+	for _, c := range []struct {
+		rule    string
+		perCore int
+	}{{"B0357/S1268", nearPatchesPerCore}, {"R2,C2,S3-6,B0-4,NN", farPatchesPerCore}, {"R6,C2,S5-9,B0-7,N+", farPatchesPerCore}} {
+		s, _ := parseRule(c.rule)
+		perCore := c.perCore
 		for _, patches := range []int{2*perCore - 1, 2 * perCore, 3*perCore + 1} {
 			for _, cores := range []int{1, 2, 5} {
 				runtime.GOMAXPROCS(cores)
-				agreesWithReference(t, soup(random, 3, patches*patchSide-1), randomRule(random, distance), 3)
+				s.rule.wrap = !s.rule.wrap
+				agreesWithReference(t, soup(random, 2, patches*patchSide-1), s.rule, 3)
 			}
 		}
 	}
@@ -332,7 +379,7 @@ func BenchmarkGeneration(b *testing.B) {
 	run("conway/4096", 4096, conway())
 	run("every-other-count/4096", 4096, rule{survive: counts{{1, 1}, {3, 3}, {5, 5}, {7, 7}}, birth: counts{{1, 1}, {3, 3}, {5, 5}, {7, 7}}, distance: 1})
 	for _, s := range []shape{square, cross, diamond} {
-		for _, distance := range []int{1, 5, 100} {
+		for _, distance := range []int{1, maxByteDistance, maxByteDistance + 1, 100} {
 			run(fmt.Sprintf("%v/distance-%d", s, distance), 1024, restless(s, distance))
 		}
 	}

@@ -1,7 +1,7 @@
 package main
 
 // Stepping a board quickly: which patches need work, and on which core.
-// The counting itself is in count_near.go and count_far.go.
+// The counting itself is in count_near.go, count_far.go and count_bytes.go.
 
 import (
 	"context"
@@ -16,9 +16,9 @@ import (
 // did then, and that is already in place. So empty space, still lifes and
 // blinkers sleep, and cost nothing until a change nearby wakes them.
 type stepper struct {
-	rule     rule
-	terms    []term   // the rule as stepNear applies it, at distance 1
-	outcomes []uint64 // the rule as stepFar applies it, at any other distance
+	rule       rule
+	terms      []term                                   // the rule for stepNear, at distance 1
+	newCounter func(*board, image.Rectangle) rowCounter // and for stepFar, at any other
 
 	steps  int64
 	states []patchState // one for each patch
@@ -40,10 +40,13 @@ const nearPatchesPerCore, farPatchesPerCore = 128, 16
 
 func newStepper(b *board, r rule) *stepper {
 	s := &stepper{rule: r, states: make([]patchState, len(b.patches)), all: make([]int, len(b.patches))}
-	if r.distance == 1 {
+	switch {
+	case r.distance == 1:
 		s.terms = nearTerms(r)
-	} else {
-		s.outcomes = farOutcomes(r)
+	case fitsBytes(r):
+		s.newCounter = byteCounters(r)
+	default:
+		s.newCounter = farCounters(r)
 	}
 	for i := range b.patches {
 		s.all[i] = i
