@@ -300,7 +300,7 @@ func (d *detector) readHeader(text []byte) (err error) {
 		d.position = bytes.Clone(text)
 	case d.textLines > 0:
 	case bytes.HasPrefix(text, []byte("[M2]")):
-		return errors.New("Golly's macrocell format is not supported; save the pattern as RLE")
+		return errors.New("the macrocell format is not supported; save the pattern as RLE")
 	case bytes.HasPrefix(text, []byte("#MCell")):
 		return errors.New("the MCell format is not supported; save the pattern as RLE")
 	case bytes.HasPrefix(text, []byte("PK\x03\x04")):

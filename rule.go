@@ -115,7 +115,7 @@ func higherRange(distance, states, middle, survive, birth, neighborhood string) 
 	r.survive, badSurvive = list(survive)
 	r.birth, badBirth = list(birth)
 	if badSurvive != nil || badBirth != nil {
-		return r, errors.New("S and B each take counts and rising ranges, such as S2,4-6")
+		return r, errors.New("the lists take counts and rising ranges, such as S2,4-6")
 	}
 	if middle == "1" {
 		r.survive = r.survive.withoutSelf()
