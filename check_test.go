@@ -84,25 +84,26 @@ func layouts(s submission) map[string]string {
 		"trimmed stars": replace(s.steps("*", " ", ""), ` +\n`, "\n"),
 	} {
 		bodies := map[string]string{
-			"plain":            played,
-			"capitals":         replace(played, heading, "STEP $1"),
-			"ruled":            replace(played, heading, "==== Generation #$1 ===="),
-			"in a sentence":    replace(played, heading, "Here is the board after step $1:"),
-			"with a count":     replace(played, heading, "Step $1 (99 alive)"),
-			"no numbers":       replace(played, heading, "Next step:"),
-			"no headings":      replace(played, heading+"\n", ""),
-			"no pauses":        replace(played, "Press.*\n", ""),
-			"other pause":      replace(played, "Press.*\n", "Hit RETURN for the next step...\n"),
-			"Enter not echoed": replace(played, "continue: *\n", "continue: "),
-			"only 0 numbered":  replace(played, `Step [1-4]:`, "Next step:"),
-			"two-line pause":   replace(replace(played, heading, "Next step:"), "Press", "Hit return for more, or q to stop.\nPress"),
-			"other counters":   replace(played, "Press", "iteration 55\nPress"),
-			"first unnumbered": strings.Replace(played, "Step 0:", "Initial board:", 1),
-			"lone numbers":     replace(played, "Press.*\n", "0\n1\n${0}0 \n1 \n4\n1 0\n"),
-			"debugging":        replace(played, "Press.*\n", "count: 3\n${0}stable: false\nnot stable yet\nchecking if stabilized\nDone.\n"),
-			"escape codes":     replace(played, heading, "\x1b[H\x1b[2J\x1b]0;title\a\x1b[1mx\b$0\x1b[0m"),
-			"a second run":     played + asked + replace(played, "A", "d"),
-			"a crash":          played + "Step 5:\nTraceback (most recent call last):\nIndexError: list index out of range\n",
+			"plain":                 played,
+			"capitals":              replace(played, heading, "STEP $1"),
+			"ruled":                 replace(played, heading, "==== Generation #$1 ===="),
+			"in a sentence":         replace(played, heading, "Here is the board after step $1:"),
+			"with a count":          replace(played, heading, "Step $1 (99 alive)"),
+			"no numbers":            replace(played, heading, "Next step:"),
+			"no headings":           replace(played, heading+"\n", ""),
+			"no pauses":             replace(played, "Press.*\n", ""),
+			"other pause":           replace(played, "Press.*\n", "Hit RETURN for the next step...\n"),
+			"Enter not echoed":      replace(played, "continue: *\n", "continue: "),
+			"only 0 numbered":       replace(played, `Step [1-4]:`, "Next step:"),
+			"two-line pause":        replace(replace(played, heading, "Next step:"), "Press", "Hit return for more, or q to stop.\nPress"),
+			"debugging, no numbers": replace(replace(played, heading, "Next step:"), "Press", "final count: 3\nPress"),
+			"other counters":        replace(played, "Press", "iteration 55\nPress"),
+			"first unnumbered":      strings.Replace(played, "Step 0:", "Initial board:", 1),
+			"lone numbers":          replace(played, "Press.*\n", "0\n1\n${0}0 \n1 \n4\n1 0\n"),
+			"debugging":             replace(played, "Press.*\n", "count: 3\n${0}stable: false\nnot stable yet\nchecking if stabilized\nDone.\n"),
+			"escape codes":          replace(played, heading, "\x1b[H\x1b[2J\x1b]0;title\a\x1b[1mx\b$0\x1b[0m"),
+			"a second run":          played + asked + replace(played, "A", "d"),
+			"a crash":               played + "Step 5:\nTraceback (most recent call last):\nIndexError: list index out of range\n",
 		}
 		if marks != "trimmed stars" {
 			bodies["blank lines"] = replace(played, heading, "\n$0\n")
@@ -182,9 +183,9 @@ func TestRunsWithFewerQuestions(t *testing.T) {
 	for _, c := range []struct{ run, script, flags string }{
 		{"glider", "\n\nq\n", "-rule Life"},
 		{"diehard", strings.Repeat("\n", 200), "-rule Life"},
-		{"-size 9", "2 3\n3\n1\n30\n\n\n", ""},
-		{"-rule Life", "9x4\n20\n\n\n", "-rule Life"},
-		{"-size 9 -rule Life -tiles 30", "\n\n", "-size 9 -rule Life -tiles 30"},
+		{"-seed 1 -size 9", "2 3\n3\n1\n30\n\n\n", ""},
+		{"-seed 1 -rule Life", "9x4\n20\n\n\n", "-rule Life"},
+		{"-seed 1 -size 9 -rule Life -tiles 30", "\n\n", "-size 9 -rule Life -tiles 30"},
 	} {
 		text := life(c.script, c.run).succeeds(t)
 		for _, spelled := range spellings(text) {

@@ -215,5 +215,7 @@ func findClaim(line string) (c claim, ok bool) {
 
 // isClosing is true of a line over the board that a run ends with.
 func isClosing(line string) bool {
-	return containsAny(strings.ToLower(line), "final", "last board", "last state", "end state", "game over")
+	words := strings.ToLower(line)
+	return strings.Contains(words, "game over") ||
+		containsAny(words, "final", "last") && containsAny(words, "state", "board", "grid", "result", "generation", "configuration")
 }
