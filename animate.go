@@ -95,6 +95,19 @@ func (a *animation) visible(b *board, columns, lines int) *board {
 	return b.crop(image.Rect(0, 0, width, height).Add(image.Pt(b.width/2-width/2, b.height/2-height/2)))
 }
 
+// crop copies a part of b.
+func (b *board) crop(r image.Rectangle) *board {
+	part := newBoard(r.Dx(), r.Dy())
+	for y := range part.height {
+		for x := range part.width {
+			if b.alive(r.Min.X+x, r.Min.Y+y) {
+				part.flip(x, y)
+			}
+		}
+	}
+	return part
+}
+
 // frame is the status line and the board, for a terminal of the given size.
 func (a *animation) frame(g *game, columns, lines int) string {
 	shown := a.visible(g.board, columns, lines-1)

@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"image"
-	"unicode/utf8"
 )
 
 // A canvas holds packed rows at any coordinates. No pattern is wider than
@@ -65,25 +64,3 @@ func (c *canvas) toBoard(width, height int, corner image.Point) *board {
 
 // trimmed is a board of just the box.
 func (c *canvas) trimmed() *board { return c.toBoard(c.box.Dx(), c.box.Dy(), image.Point{}) }
-
-// unexpected is the refusal of the character that text starts with.
-func unexpected(text []byte, column int, where string) error {
-	r, size := utf8.DecodeRune(text)
-	if r == utf8.RuneError && size == 1 {
-		return fmt.Errorf("unexpected byte %#x at column %d, %s", text[0], column+1, where)
-	}
-	return fmt.Errorf("unexpected %q at column %d, %s", r, column+1, where)
-}
-
-// crop copies a part of b.
-func (b *board) crop(r image.Rectangle) *board {
-	part := newBoard(r.Dx(), r.Dy())
-	for y := range part.height {
-		for x := range part.width {
-			if b.alive(r.Min.X+x, r.Min.Y+y) {
-				part.flip(x, y)
-			}
-		}
-	}
-	return part
-}

@@ -9,13 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 )
-
-// lazy compiles an expression at its first use, so that a run pays only for those it needs.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // These see a rule in capitals and without spaces. The letters that make a rule
 // non-totalistic, and the like, are matched so that they can be refused by name.
