@@ -37,6 +37,8 @@ const (
 	questionCount
 )
 
+func isList(q question) bool { return q == askSurvive || q == askBirth }
+
 func (q question) prompt() string {
 	return [...]string{
 		askSize:     "Enter the size of the board: ",
@@ -78,7 +80,7 @@ func askQuestions(c *console, o options) (settings, error) {
 			if err != nil {
 				return s, err
 			}
-			if q == askSurvive || q == askBirth {
+			if isList(q) {
 				lists = append(lists, answer)
 			}
 		}

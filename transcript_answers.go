@@ -108,7 +108,7 @@ func (t *transcript) accept(q question, answer string) error {
 	refusal := t.set(q, answer)
 	_, notNumber := wholeNumber(answer)
 	switch {
-	case (q == askSurvive || q == askBirth) && len(listItems(answer)) == 0,
+	case isList(q) && len(listItems(answer)) == 0,
 		q == askDistance && 1 <= t.rule.distance && t.rule.distance <= maxDistance,
 		q == askTiles && notNumber == nil:
 		return nil
@@ -158,8 +158,6 @@ func findQuestions(head passage) (asked [questionCount]*exchange, echoed bool, e
 	}
 	return askedBare, false, err
 }
-
-func isList(q question) bool { return q == askSurvive || q == askBirth }
 
 func isAnswer(text string) bool {
 	_, notList := parseCounts(text)
