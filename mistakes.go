@@ -40,6 +40,11 @@ type reading struct {
 	mistakes mistakes
 }
 
+// wrongShape is false for both square and cross where either is accepted.
+func (r reading) wrongShape(right rule, eitherShape bool) bool {
+	return r.shape != right.shape && (!eitherShape || r.shape == diamond)
+}
+
 // readings lists all but the right one, those with the fewest departures from it first.
 func readings(right rule, eitherShape bool) (all []reading) {
 	departures := func(r reading) int {
@@ -47,7 +52,7 @@ func readings(right rule, eitherShape bool) (all []reading) {
 		if r.wrap != right.wrap {
 			n++
 		}
-		if r.shape != right.shape && (!eitherShape || r.shape == diamond) {
+		if r.wrongShape(right, eitherShape) {
 			n++
 		}
 		return n
@@ -147,7 +152,7 @@ func (r reading) describe(right rule, eitherShape bool) (name string, advice []s
 	if r.shape != square || right.shape != square {
 		flags = append(flags, "-neighbors "+r.shape.String())
 	}
-	if r.shape != right.shape && (!eitherShape || r.shape == diamond) {
+	if r.wrongShape(right, eitherShape) {
 		advice = append(advice, "The program takes as neighbors "+[...]string{
 			square:  "all the cells within the distance, diagonals included.",
 			cross:   "only the cells straight up, down, left and right.",

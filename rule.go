@@ -170,6 +170,21 @@ func (c counts) String() string {
 	return strings.Join(items, ",")
 }
 
+// spelled writes counts as a person would answer: "2 3", "34-58" or "none".
+func (c counts) spelled() string {
+	var items counts
+	for _, s := range c.upTo(huge - 1) {
+		for ; s.low < s.high && s.high-s.low < 3; s.low++ {
+			items = append(items, span{s.low, s.low})
+		}
+		items = append(items, s)
+	}
+	if len(items) == 0 {
+		return "none"
+	}
+	return strings.ReplaceAll(items.String(), ",", " ")
+}
+
 // digits writes counts below ten as "2567".
 func (c counts) digits() (text string) {
 	for _, s := range c {

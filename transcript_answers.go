@@ -63,7 +63,8 @@ func (t *transcript) readAnswers(head passage, script []string, o options) (end 
 	if err != nil {
 		return 0, err
 	}
-	t.echoed = echoed || asked == [questionCount]*exchange{} && script == nil
+	noQuestions := asked == [questionCount]*exchange{}
+	t.echoed = echoed || noQuestions && script == nil
 	tries := asked
 	if !echoed && script != nil {
 		if tries, err = answerFrom(script, asked, o); err != nil {
@@ -86,7 +87,7 @@ func (t *transcript) readAnswers(head passage, script []string, o options) (end 
 			}
 			t.knowsTiles = q == askTiles
 		case q != askSize && q != askTiles: // the boards show those two
-			if asked == [questionCount]*exchange{} {
+			if noQuestions {
 				return 0, errors.New("it shows no questions; pass -rule, or -answers with the script that was piped in")
 			}
 			return 0, errors.New("it does not show its answers; pass -answers with the script that was piped in, or -size, -rule and -tiles")
@@ -247,10 +248,10 @@ func (e *exchange) continueWith(text string, end int) bool {
 		prompt = text
 	}
 	words := strings.ToLower(prompt)
-	errors, again := strings.Count(words, "error"), containsAny(words, "re-enter", "reenter", "re enter", "try again")
+	errorCount, again := strings.Count(words, "error"), containsAny(words, "re-enter", "reenter", "re enter", "try again")
 	switch {
-	case errors > 0:
-		e.refusals += errors
+	case errorCount > 0:
+		e.refusals += errorCount
 	case again || strings.Contains(words, "invalid") || prompt == e.prompt && (e.refusing || e.topic != questionCount):
 		if again = again || prompt == e.prompt; !e.refusing {
 			e.refusals++

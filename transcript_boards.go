@@ -299,7 +299,7 @@ func (r *boardReader) addBoard(rows []byte) error {
 		t.cells, t.boards, r.final = append(t.cells, r.final...), t.boards+1, nil
 	}
 	if t.boards > 0 {
-		t.enters = append(append(t.enters, r.typed...), '\n')
+		r.takeEnter()
 	}
 	// After numbered steps, the last one again is the final state in any wording.
 	if !inOrder && (r.closing || r.numbered && t.boards > 1 && bytes.Equal(rows, t.packed(t.boards-1))) {
@@ -317,6 +317,9 @@ func (r *boardReader) addBoard(rows []byte) error {
 	return nil
 }
 
+// takeEnter records the last pause as answered, with whatever was typed there.
+func (r *boardReader) takeEnter() { r.t.enters = append(append(r.t.enters, r.typed...), '\n') }
+
 func (r *boardReader) finish() error {
 	t := r.t
 	if r.final != nil {
@@ -331,7 +334,7 @@ func (r *boardReader) finish() error {
 	t.partial = r.doubt != nil
 	// Something after the last pause shows that its Enter was taken.
 	if r.typed != "" || t.partial || r.closing || r.pause != "" && r.heading != nil && r.heading.step == r.nextStep() {
-		t.enters = append(append(t.enters, r.typed...), '\n')
+		r.takeEnter()
 	}
 	return nil
 }
