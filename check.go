@@ -1,13 +1,17 @@
 package main
 
-// Judging transcripts: -check.
+// Judging a transcript, explaining why it is wrong, and replaying it.
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"math"
 	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // checkTranscripts prints a verdict for each file, and ends with the worst status.
@@ -220,4 +224,363 @@ func (t *transcript) shows(b *board, n int) bool {
 		}
 	}
 	return false
+}
+
+// mistakes is a set of the classic ones.
+type mistakes uint
+
+const (
+	inPlace mistakes = 1 << iota
+	countsItself
+	listsSwapped
+	birthsUseSurvive
+	mistakeSets // how many sets there are
+)
+
+// describe names one mistake, and tells the student what it means.
+func (m mistakes) describe() (name, advice string) {
+	switch m {
+	case inPlace:
+		return "updates in place", "Cells change while their neighbors are still being counted; write each step to a second board."
+	case countsItself:
+		return "counts itself", "A live cell is counted as one of its own neighbors; leave it out."
+	case listsSwapped:
+		return "lists swapped", "The list for staying alive and the list for becoming alive are used the wrong way round."
+	}
+	return "births use the survive list", "Dead cells are tested against the list for staying alive, not their own."
+}
+
+// A reading is one way that a program may have understood the answers.
+type reading struct {
+	shape    shape
+	wrap     bool
+	mistakes mistakes
+}
+
+// wrongShape is false for both square and cross where either is accepted.
+func (r reading) wrongShape(right rule, eitherShape bool) bool {
+	return r.shape != right.shape && (!eitherShape || r.shape == diamond)
+}
+
+// readings lists all but the right one, those with the fewest departures from it first.
+func readings(right rule, eitherShape bool) (all []reading) {
+	departures := func(r reading) int {
+		n := bits.OnesCount(uint(r.mistakes))
+		if r.wrap != right.wrap {
+			n++
+		}
+		if r.wrongShape(right, eitherShape) {
+			n++
+		}
+		return n
+	}
+	for m := range mistakeSets {
+		for _, wrap := range []bool{right.wrap, !right.wrap} {
+			for s := range diamond + 1 {
+				// At distance 1, a diamond is a cross.
+				twin := right.distance == 1 && s != square && s != right.shape && (s == diamond || right.shape == diamond)
+				if r := (reading{s, wrap, m}); !twin && r != (reading{right.shape, right.wrap, 0}) {
+					all = append(all, r)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b reading) int { return cmp.Compare(departures(a), departures(b)) })
+	return all
+}
+
+// misread returns the rule that a program with this reading follows. Only
+// updating in place is more than a change of rule.
+func (r reading) misread(right rule) rule {
+	wrong := right
+	wrong.shape, wrong.wrap = r.shape, r.wrap
+	if r.mistakes&listsSwapped != 0 {
+		wrong.survive, wrong.birth = wrong.birth, wrong.survive
+	}
+	if r.mistakes&birthsUseSurvive != 0 {
+		wrong.birth = wrong.survive
+	}
+	if r.mistakes&countsItself != 0 {
+		wrong.survive = wrong.survive.withoutSelf()
+	}
+	return wrong
+}
+
+// wrongCells counts the cells that a reading does not explain, up to just past limit.
+func (t *transcript) wrongCells(r reading, limit int64) (wrong int64) {
+	misread := r.misread(t.rule)
+	if r.mistakes&inPlace == 0 {
+		return t.scoreOf(misread, limit).wrong
+	}
+	b := t.board(0)
+	for i := 1; i < t.boards; i++ {
+		found := t.board(i)
+		for y := range b.height {
+			for x := range b.width {
+				alive := b.alive(x, y)
+				next := misread.next(alive, misread.neighbors(b, x, y))
+				if next != alive {
+					b.flip(x, y)
+				}
+				if next != found.alive(x, y) {
+					if wrong++; wrong > limit {
+						return wrong
+					}
+				}
+			}
+		}
+		b = found
+	}
+	return wrong
+}
+
+// explainWhy looks for a reading that gets no cell wrong, or else at most half as many.
+func (v *verdict) explainWhy(t *transcript, wrong int64, o options) (cause reading, exact bool) {
+	total := int64(t.boards-1) * int64(t.width) * int64(t.height)
+	v.say("%d of %d cells wrong", wrong, total)
+	all := readings(t.rule, shapeIsOpen(o))
+	// A limit of 0 rules out most readings within a few cells.
+	if i := slices.IndexFunc(all, func(r reading) bool { return t.wrongCells(r, 0) == 0 }); i >= 0 {
+		name, advice := all[i].describe(t.rule, shapeIsOpen(o))
+		v.say("matches: %s", name)
+		v.detail = append(v.detail, advice...)
+		return all[i], true
+	}
+	fewest := wrong/2 + 1
+	for _, r := range all {
+		if fewest > 1 {
+			if n := t.wrongCells(r, fewest-1); n < fewest {
+				cause, fewest = r, n
+			}
+		}
+	}
+	if fewest > wrong/2 {
+		v.say("no simple explanation")
+	} else {
+		name, _ := cause.describe(t.rule, shapeIsOpen(o))
+		v.say("closest: %s (%d of %d cells wrong)", name, fewest, total)
+	}
+	return cause, false
+}
+
+// describe names a reading by its flags and mistakes, with a sentence on each departure.
+func (r reading) describe(right rule, eitherShape bool) (name string, advice []string) {
+	var flags, names []string
+	if r.shape != square || right.shape != square {
+		flags = append(flags, "-neighbors "+r.shape.String())
+	}
+	if r.wrongShape(right, eitherShape) {
+		advice = append(advice, "The program takes as neighbors "+[...]string{
+			square:  "all the cells within the distance, diagonals included.",
+			cross:   "only the cells straight up, down, left and right.",
+			diamond: "the cells whose rows plus columns away are within the distance.",
+		}[r.shape])
+	}
+	switch {
+	case r.wrap && !right.wrap:
+		advice = append(advice, "The count carries on over the edges to the far side; cells beyond an edge should count as dead.")
+		fallthrough
+	case r.wrap:
+		flags = append(flags, "-wrap")
+	case right.wrap:
+		advice = append(advice, "The count stops at the edges, but should carry on at the far side.")
+		flags = append(flags, "-wrap=false")
+	}
+	if len(flags) > 0 {
+		names = append(names, strings.Join(flags, " "))
+	}
+	for m := inPlace; m < mistakeSets; m <<= 1 {
+		if r.mistakes&m != 0 {
+			mistake, meaning := m.describe()
+			names, advice = append(names, mistake), append(advice, meaning)
+		}
+	}
+	return strings.Join(names, ", "), advice
+}
+
+const judgedRight, judgedWrong, notJudged exitStatus = 0, 1, 2
+
+type verdict struct {
+	status exitStatus
+	line   string
+	detail []string
+}
+
+func (v *verdict) say(format string, args ...any) {
+	v.detail = append(v.detail, fmt.Sprintf(format, args...))
+}
+
+func place(step int, at image.Point) string {
+	return fmt.Sprintf("step %d, row %d, column %d", step, at.Y+1, at.X+1)
+}
+
+func state(alive bool) string {
+	if alive {
+		return "alive"
+	}
+	return "dead"
+}
+
+// ending says how the run ended.
+func (t *transcript) ending(right bool) string {
+	last := t.firstStep + t.boards - 1
+	switch {
+	case t.claim != nil && right:
+		return "The run stabilized."
+	case t.claim != nil:
+		return "The run says that it stabilized."
+	case t.shows(t.board(t.boards-1), t.boards-1):
+		return "The run stabilized, but was cut off or ended without saying so."
+	case t.partial:
+		return fmt.Sprintf("The run was cut off in the board after step %d.", last)
+	}
+	return fmt.Sprintf("The run was cut off after step %d.", last)
+}
+
+func (v *verdict) explainCell(r rule, before *board, at image.Point, step int) {
+	alive, neighbors := before.alive(at.X, at.Y), r.neighbors(before, at.X, at.Y)
+	plural := "s"
+	if neighbors == 1 {
+		plural = ""
+	}
+	v.say("In step %d this cell is %s and has %d live neighbor%s.", step-1, state(alive), neighbors, plural)
+	says, list := "A dead cell becomes alive", r.birth
+	if alive {
+		says, list = "A live cell stays alive", r.survive
+	}
+	v.say("%s only with a count in the list (%s), so in step %d it should be %s.",
+		says, shorten(list.spelled()), step, state(r.next(alive, neighbors)))
+}
+
+// explainEnding shows what the last board turns into, beside what the run ends with.
+func (v *verdict) explainEnding(t *transcript) {
+	i := t.boards - 1
+	if t.claim != nil && !t.hasStabilized(t.rule, t.claim.after) {
+		last := t.board(min(i, t.claim.after))
+		next := following(last, t.rule)
+		v.say("One more step was due, and would have changed the last board:")
+		v.compare(next, last, firstDifference(next, last))
+	} else if last := t.board(i); t.final != nil && !t.final.equal(last) {
+		v.compare(last, t.final, firstDifference(last, t.final))
+	}
+}
+
+// compare draws two boards side by side, or a window of them around one cell.
+func (v *verdict) compare(expected, found *board, around image.Point) {
+	const side = 20
+	size := image.Pt(min(side, found.width), min(side, found.height))
+	left := max(0, min(around.X-side/2, found.width-size.X))
+	top := max(0, min(around.Y-side/2, found.height-size.Y))
+	row := func(b *board, y int) string {
+		var text []byte
+		for x, marked := left, false; x <= left+size.X; x++ {
+			inside := x < left+size.X
+			gap := byte(' ')
+			if differs := inside && expected.alive(x, y) != found.alive(x, y); differs && !marked {
+				gap, marked = '[', true
+			} else if !differs && marked {
+				gap, marked = ']', false
+			}
+			if text = append(text, gap); inside && b.alive(x, y) {
+				text = append(text, 'A')
+			} else if inside {
+				text = append(text, 'd')
+			}
+		}
+		return string(text)
+	}
+	labelWidth, boardWidth := max(len("row"), len(strconv.Itoa(top+size.Y))), max(len(" expected"), 2*size.X+1)
+	v.say("Columns %d to %d, with the differences in [brackets]:", left+1, left+size.X)
+	line := func(label, a, b string) {
+		v.say("%s", strings.TrimRight(fmt.Sprintf("%*s %-*s  %s", labelWidth, label, boardWidth, a, b), " "))
+	}
+	line("row", " expected", " found")
+	for y := top; y < top+size.Y; y++ {
+		line(strconv.Itoa(y+1), row(expected, y), row(found, y))
+	}
+}
+
+// replay types the transcript's own answers and Enters into the dialogue, and
+// plays from the transcript's own first board.
+func replay(c *console, o options) error {
+	script, err := scriptOf(c, o)
+	if err != nil {
+		return err
+	}
+	name := o.files[0]
+	t, err := slowly(c, "reading "+name, func() (*transcript, error) {
+		t, err := loadTranscript(name, script, o)
+		if err == nil {
+			t.settleShape(o)
+		}
+		return t, err
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	g := newGame(t.board(0), t.rule)
+	g.step = int64(t.firstStep)
+	if !t.knowsTiles {
+		t.tiles = g.board.population()
+	}
+	answers, err := t.retype()
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	c.in, c.echo, c.interactive = cleanText(strings.NewReader(answers+string(t.enters))), true, true
+	for q := range questionCount {
+		if t.asked[q] != nil {
+			if _, err := ask(c, q, &t.settings); err != nil {
+				return err
+			}
+		}
+	}
+	if answers == "" && (t.layout == stars || t.layout == dots) { // a pattern's run
+		o.style = starsStyle
+	}
+	return playPrinted(c, g, o)
+}
+
+// retype returns the lines that answer the questions which the transcript asked.
+func (t *transcript) retype() (string, error) {
+	var lines strings.Builder
+	for q := range questionCount {
+		e := t.asked[q]
+		if e == nil {
+			continue
+		}
+		for _, try := range e.answers[:max(0, len(e.answers)-1)] {
+			if trial := t.settings; trial.set(q, try) != nil {
+				lines.WriteString(try + "\n")
+			}
+		}
+		// Keep the answer as it was typed, unless it is missing or a flag overrides it.
+		answer, trial := e.answer(), t.settings
+		if trial.set(q, answer) != nil || trial.answer(q) != t.answer(q) {
+			answer, trial = t.answer(q), t.settings
+		}
+		if err := trial.set(q, answer); err != nil {
+			return "", fmt.Errorf("cannot replay the answer %q, which this program refuses: %w", shorten(answer), err)
+		}
+		lines.WriteString(answer + "\n")
+	}
+	return lines.String(), nil
+}
+
+// answer is what a person would type at q to get these settings.
+func (s settings) answer(q question) string {
+	switch q {
+	case askSize:
+		if s.width != s.height {
+			return fmt.Sprintf("%dx%d", s.width, s.height)
+		}
+		return strconv.Itoa(s.width)
+	case askSurvive:
+		return s.rule.survive.spelled()
+	case askBirth:
+		return s.rule.birth.spelled()
+	case askDistance:
+		return strconv.Itoa(s.rule.distance)
+	}
+	return strconv.Itoa(s.tiles)
 }
