@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 )
 
 const (
@@ -36,12 +37,12 @@ type animation struct {
 	ages    map[image.Point]int // for how many frames each live mark has been where it is
 }
 
-func playAnimated(c *console, g *game, o options) error {
+func playAnimated(c *console, g *game, end ending, look style, delay time.Duration) error {
 	if err := c.out.Flush(); err != nil {
 		return err
 	}
 	terminal := c.stdout.(*os.File)
-	a := &animation{printer: newPrinter(o.style), rule: g.rule.String(), colored: os.Getenv("NO_COLOR") == ""}
+	a := &animation{printer: newPrinter(look), rule: g.rule.String(), colored: os.Getenv("NO_COLOR") == ""}
 
 	var drawing sync.Mutex // held while the user has the screen back, after Ctrl-Z
 	terminal.WriteString(enterScreen)
@@ -52,13 +53,13 @@ func playAnimated(c *console, g *game, o options) error {
 		sleep()
 		terminal.WriteString(enterScreen)
 	})
-	period, err := play(c, g, o, func() error {
+	period, err := play(c, g, end, func() error {
 		drawing.Lock()
 		defer drawing.Unlock()
 		columns, lines := terminalSize(terminal)
 		_, err := terminal.WriteString(a.frame(g, columns, lines))
 		return err
-	})
+	}, waitFor(c, delay))
 	stopWatching()
 	terminal.WriteString(leaveScreen)
 	if err != nil {
@@ -66,15 +67,15 @@ func playAnimated(c *console, g *game, o options) error {
 	}
 
 	// The alternate screen is gone, so leave the result where it can be read.
-	if period > 0 && g.step != o.steps {
+	if period > 0 && g.step != end.last {
 		c.print(stabilized(g, period))
 	} else {
 		c.print(summary(g, 0) + "\n")
 	}
 	columns, lines := terminalSize(terminal)
-	shown := a.visible(g.board, columns, lines-2)
-	err = a.printer.display(c.out, shown)
-	if part := partOf(shown, g.board); part != "" {
+	shown := a.visible(g.board(), columns, lines-2)
+	err = a.printer.display(c.out, shown, nil)
+	if part := partOf(shown, g.board()); part != "" {
 		c.note("note: that is the %s; -save keeps it all", part)
 	}
 	return err
@@ -101,7 +102,7 @@ func (b *board) crop(r image.Rectangle) *board {
 	for y := range part.height {
 		for x := range part.width {
 			if b.alive(r.Min.X+x, r.Min.Y+y) {
-				part.flip(x, y)
+				part.set(x, y, true)
 			}
 		}
 	}
@@ -110,9 +111,9 @@ func (b *board) crop(r image.Rectangle) *board {
 
 // frame is the status line and the board, for a terminal of the given size.
 func (a *animation) frame(g *game, columns, lines int) string {
-	shown := a.visible(g.board, columns, lines-1)
+	shown := a.visible(g.board(), columns, lines-1)
 	status := summary(g, 0) + ", rule " + a.rule
-	if part := partOf(shown, g.board); part != "" {
+	if part := partOf(shown, g.board()); part != "" {
 		status += ", " + part
 	}
 	status = status[:min(len(status), columns)]
@@ -120,7 +121,7 @@ func (a *animation) frame(g *game, columns, lines int) string {
 	var frame strings.Builder
 	frame.WriteString(cursorHome + status)
 	ages, width := map[image.Point]int{}, len(status)
-	rows := a.printer.lines(shown)
+	rows := a.printer.lines(shown, nil)
 	rows = rows[:min(len(rows), lines-1)]
 	for y, row := range rows {
 		if width < columns { // on a full line, erasing would take its last character

@@ -9,29 +9,25 @@ import (
 	"image"
 	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 )
 
 // checkTranscripts prints a verdict for each file, and ends with the worst status.
-func checkTranscripts(c *console, o options) error {
-	script, err := scriptOf(c, o)
-	if err != nil {
-		return err
-	}
+func checkTranscripts(c *console, files []string, o hints) (worst outcome, err error) {
 	// Every core judges, and the verdicts are printed in the order of the files.
-	verdicts := make([]chan verdict, len(o.files))
+	verdicts := make([]chan verdict, len(files))
 	for i := range verdicts {
 		verdicts[i] = make(chan verdict, 1)
 	}
-	go forEach(c.ctx, int64(len(o.files)), func(i int64) { verdicts[i] <- judgeFile(o.files[i], script, o) })
+	go forEach(c.ctx, int64(len(files)), runtime.GOMAXPROCS(0), func(i int64) { verdicts[i] <- judgeFile(files[i], o) })
 
-	var worst exitStatus
-	for i, name := range o.files {
-		v, err := slowly(c, "checking "+name, func() (verdict, error) { return <-verdicts[i], nil })
-		if err != nil {
-			return err
+	for i, name := range files {
+		var v verdict
+		if err := c.slowly("checking "+name, func() error { v = <-verdicts[i]; return nil }); err != nil {
+			return worst, err
 		}
 		c.print(harmless(name+": "+v.line) + "\n")
 		for _, line := range v.detail {
@@ -41,27 +37,19 @@ func checkTranscripts(c *console, o options) error {
 			c.note("%s: %s", name, v.line)
 		}
 		if err := c.out.Flush(); err != nil {
-			return err
+			return worst, err
 		}
 		worst = max(worst, v.status)
 	}
-	return worst
+	return worst, nil
 }
 
-func judgeFile(name string, script []string, o options) verdict {
-	t, err := loadTranscript(name, script, o)
+func judgeFile(name string, o hints) verdict {
+	t, err := loadTranscript(name, o)
 	if err != nil {
 		return verdict{status: notJudged, line: "not judged: " + err.Error()}
 	}
 	return judge(t, o)
-}
-
-// scriptOf returns the lines of -answers, or nil without that flag.
-func scriptOf(c *console, o options) ([]string, error) {
-	if !o.given["answers"] {
-		return nil, nil
-	}
-	return await(c.ctx, func() ([]string, error) { return readScript(o.answers) })
 }
 
 // A score is how a rule fares against the steps of a transcript.
@@ -73,53 +61,40 @@ type score struct {
 // scoreOf judges each board against the transcript's own board before it, so that
 // one slip counts once. It gives up once more than limit cells are wrong.
 func (t *transcript) scoreOf(r rule, limit int64) (s score) {
-	g := newGame(t.board(0), r)
+	g := newGame(t.board(0), nil, r)
 	for i := 1; i < t.boards && s.wrong <= limit; i++ {
-		g.generation()
+		g.advance()
 		found := t.board(i)
-		if wrong := differences(g.board, found); wrong > 0 {
+		if wrong := g.board().differences(found); wrong > 0 {
 			if s.wrong += int64(wrong); s.first == 0 {
 				s.first = i
 			}
-			g = newGame(found, r)
+			g = newGame(found, nil, r)
 		}
 	}
 	return s
 }
 
-func differences(a, b *board) (n int) {
-	for i := range a.patches {
-		for y := range patchSide {
-			n += bits.OnesCount64(a.patches[i][y] ^ b.patches[i][y])
-		}
-	}
-	return n
-}
-
 func firstDifference(a, b *board) image.Point {
-	for y := range a.height {
-		for x := 0; x < a.width; x += patchSide {
-			if diff := *a.word(x, y) ^ *b.word(x, y); diff != 0 {
-				return image.Pt(x+bits.TrailingZeros64(diff), y)
-			}
-		}
+	if cells := liveCells(a.xor(b)); len(cells) > 0 {
+		return cells[0]
 	}
 	return image.Point{}
 }
 
 // following is the generation after b, which it leaves as it is.
 func following(b *board, r rule) *board {
-	g := newGame(b.clone(), r)
-	g.generation()
-	return g.board
+	g := newGame(b.clone(), nil, r)
+	g.advance()
+	return g.board()
 }
 
 // shapeIsOpen is true unless a flag has chosen the neighbors. The textbook and
 // the handout disagree on them, and a student may follow either.
-func shapeIsOpen(o options) bool { return !o.given["neighbors"] && !o.given["rule"] }
+func shapeIsOpen(o hints) bool { return !o.given.knows(shapeTopic) }
 
 // settleShape makes the transcript's rule the one to judge by, and returns its score.
-func (t *transcript) settleShape(o options) score {
+func (t *transcript) settleShape(o hints) score {
 	best := t.scoreOf(t.rule, math.MaxInt64)
 	if !shapeIsOpen(o) || best.wrong == 0 && t.judgeEnding(t.rule) == "" {
 		return best
@@ -132,7 +107,7 @@ func (t *transcript) settleShape(o options) score {
 	return best
 }
 
-func judge(t *transcript, o options) (v verdict) {
+func judge(t *transcript, o hints) (v verdict) {
 	s := t.settleShape(o)
 	namesCross := shapeIsOpen(o) && t.rule.shape == cross
 	var faults []string // in the order of the run
@@ -146,7 +121,7 @@ func judge(t *transcript, o options) (v verdict) {
 		step, expected := t.firstStep+s.first, following(before, t.rule)
 		at := firstDifference(expected, found)
 		faults = append(faults, fmt.Sprintf("%s: the cell is %s, but should be %s",
-			place(step, at), state(found.alive(at.X, at.Y)), state(expected.alive(at.X, at.Y))))
+			position(step, at), state(found.alive(at.X, at.Y)), state(expected.alive(at.X, at.Y))))
 		if len(faults) > 1 {
 			v.say("Also wrong at %s.", faults[1])
 		}
@@ -199,7 +174,7 @@ func (t *transcript) judgeEnding(r rule) (fault string) {
 	if t.claim != nil {
 		fault = claims + ", but " + fault
 	}
-	return place(t.firstStep+t.boards-1, firstDifference(last, t.final)) + ": " + fault
+	return position(t.firstStep+t.boards-1, firstDifference(last, t.final)) + ": " + fault
 }
 
 // hasStabilized is true if, by board i, the run has shown all of a cycle. It
@@ -266,7 +241,7 @@ func (r reading) wrongShape(right rule, eitherShape bool) bool {
 func readings(right rule, eitherShape bool) (all []reading) {
 	departures := func(r reading) int {
 		n := bits.OnesCount(uint(r.mistakes))
-		if r.wrap != right.wrap {
+		if r.wrap != (right.edges == torus) {
 			n++
 		}
 		if r.wrongShape(right, eitherShape) {
@@ -275,11 +250,11 @@ func readings(right rule, eitherShape bool) (all []reading) {
 		return n
 	}
 	for m := range mistakeSets {
-		for _, wrap := range []bool{right.wrap, !right.wrap} {
+		for _, wrap := range []bool{(right.edges == torus), !(right.edges == torus)} {
 			for s := range diamond + 1 {
 				// At distance 1, a diamond is a cross.
 				twin := right.distance == 1 && s != square && s != right.shape && (s == diamond || right.shape == diamond)
-				if r := (reading{s, wrap, m}); !twin && r != (reading{right.shape, right.wrap, 0}) {
+				if r := (reading{s, wrap, m}); !twin && r != (reading{right.shape, (right.edges == torus), 0}) {
 					all = append(all, r)
 				}
 			}
@@ -293,7 +268,9 @@ func readings(right rule, eitherShape bool) (all []reading) {
 // updating in place is more than a change of rule.
 func (r reading) misread(right rule) rule {
 	wrong := right
-	wrong.shape, wrong.wrap = r.shape, r.wrap
+	if wrong.shape = r.shape; r.wrap != (right.edges == torus) {
+		wrong.edges = map[bool]edges{true: torus}[r.wrap]
+	}
 	if r.mistakes&listsSwapped != 0 {
 		wrong.survive, wrong.birth = wrong.birth, wrong.survive
 	}
@@ -318,9 +295,9 @@ func (t *transcript) wrongCells(r reading, limit int64) (wrong int64) {
 		for y := range b.height {
 			for x := range b.width {
 				alive := b.alive(x, y)
-				next := misread.next(alive, misread.neighbors(b, x, y))
+				next := misread.lives(alive, misread.neighbors(b, x, y))
 				if next != alive {
-					b.flip(x, y)
+					b.set(x, y, next)
 				}
 				if next != found.alive(x, y) {
 					if wrong++; wrong > limit {
@@ -335,7 +312,7 @@ func (t *transcript) wrongCells(r reading, limit int64) (wrong int64) {
 }
 
 // explainWhy looks for a reading that gets no cell wrong, or else at most half as many.
-func (v *verdict) explainWhy(t *transcript, wrong int64, o options) (cause reading, exact bool) {
+func (v *verdict) explainWhy(t *transcript, wrong int64, o hints) (cause reading, exact bool) {
 	total := int64(t.boards-1) * int64(t.width) * int64(t.height)
 	v.say("%d of %d cells wrong", wrong, total)
 	all := readings(t.rule, shapeIsOpen(o))
@@ -377,12 +354,12 @@ func (r reading) describe(right rule, eitherShape bool) (name string, advice []s
 		}[r.shape])
 	}
 	switch {
-	case r.wrap && !right.wrap:
+	case r.wrap && !(right.edges == torus):
 		advice = append(advice, "The count carries on over the edges to the far side; cells beyond an edge should count as dead.")
 		fallthrough
 	case r.wrap:
 		flags = append(flags, "-wrap")
-	case right.wrap:
+	case (right.edges == torus):
 		advice = append(advice, "The count stops at the edges, but should carry on at the far side.")
 		flags = append(flags, "-wrap=false")
 	}
@@ -398,10 +375,13 @@ func (r reading) describe(right rule, eitherShape bool) (name string, advice []s
 	return strings.Join(names, ", "), advice
 }
 
-const judgedRight, judgedWrong, notJudged exitStatus = 0, 1, 2
+// An outcome is also the exit status.
+type outcome int
+
+const judgedRight, judgedWrong, notJudged outcome = 0, 1, 2
 
 type verdict struct {
-	status exitStatus
+	status outcome
 	line   string
 	detail []string
 }
@@ -410,7 +390,7 @@ func (v *verdict) say(format string, args ...any) {
 	v.detail = append(v.detail, fmt.Sprintf(format, args...))
 }
 
-func place(step int, at image.Point) string {
+func position(step int, at image.Point) string {
 	return fmt.Sprintf("step %d, row %d, column %d", step, at.Y+1, at.X+1)
 }
 
@@ -449,7 +429,7 @@ func (v *verdict) explainCell(r rule, before *board, at image.Point, step int) {
 		says, list = "A live cell stays alive", r.survive
 	}
 	v.say("%s only with a count in the list (%s), so in step %d it should be %s.",
-		says, shorten(list.spelled()), step, state(r.next(alive, neighbors)))
+		says, shorten(list.spelled()), step, state(r.lives(alive, neighbors)))
 }
 
 // explainEnding shows what the last board turns into, beside what the run ends with.
@@ -502,32 +482,28 @@ func (v *verdict) compare(expected, found *board, around image.Point) {
 
 // replay types the transcript's own answers and Enters into the dialogue, and
 // plays from the transcript's own first board.
-func replay(c *console, o options) error {
-	script, err := scriptOf(c, o)
-	if err != nil {
-		return err
-	}
-	name := o.files[0]
-	t, err := slowly(c, "reading "+name, func() (*transcript, error) {
-		t, err := loadTranscript(name, script, o)
-		if err == nil {
+func replay(c *console, name string, o hints) error {
+	var t *transcript
+	err := c.slowly("reading "+name, func() (err error) {
+		if t, err = loadTranscript(name, o); err == nil {
 			t.settleShape(o)
 		}
-		return t, err
+		return err
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	g := newGame(t.board(0), t.rule)
+	g := newGame(t.board(0), nil, t.rule)
 	g.step = int64(t.firstStep)
 	if !t.knowsTiles {
-		t.tiles = g.board.population()
+		t.tiles = g.board().population()
 	}
 	answers, err := t.retype()
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	c.in, c.echo, c.interactive = cleanText(strings.NewReader(answers+string(t.enters))), true, true
+	c = c.typing(answers + string(t.enters))
+	look := tilesStyle
 	for q := range questionCount {
 		if t.asked[q] != nil {
 			if _, err := ask(c, q, &t.settings); err != nil {
@@ -536,9 +512,9 @@ func replay(c *console, o options) error {
 		}
 	}
 	if answers == "" && (t.layout == stars || t.layout == dots) { // a pattern's run
-		o.style = starsStyle
+		look = starsStyle
 	}
-	return playPrinted(c, g, o)
+	return playPrinted(c, g, ending{int64(-1), maxPeriod}, look, waitForEnter(c))
 }
 
 // retype returns the lines that answer the questions which the transcript asked.

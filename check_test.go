@@ -1,5 +1,7 @@
 package main
 
+// Reading and judging other programs, by their transcripts.
+
 import (
 	"fmt"
 	"math/rand/v2"
@@ -12,31 +14,29 @@ import (
 // A submission is a run as a student's program might compute it.
 type submission struct {
 	settings
-	grids []grid
+	grids []*board
 }
 
-func submit(random *rand.Rand, side, steps int, r rule, step func(grid) grid) submission {
-	s := submission{settings: settings{side, side, r, side * side * 35 / 100}}
-	s.grids = []grid{gridOf(randomBoard(side, side, s.tiles, random))}
+func submit(random *rand.Rand, side, steps int, r rule, step func(*board) *board) submission {
+	s := submission{settings: settings{width: side, height: side, rule: r, tiles: side * side * 35 / 100}}
+	s.grids = []*board{randomBoard(side, side, s.tiles, random)}
 	for i := range steps {
 		s.grids = append(s.grids, step(s.grids[i]))
 	}
 	return s
 }
 
-func under(r rule) func(grid) grid { return func(g grid) grid { return referenceStep(g, r) } }
+func under(r rule) func(*board) *board { return func(b *board) *board { return plainStep(b, r) } }
 
-func inPlaceUnder(r rule) func(grid) grid {
-	return func(g grid) grid {
-		g = gridOf(g.board())
-		for y, row := range g {
-			for x := range row {
-				row[x] = r.next(row[x], g.neighbors(r, x, y))
-			}
-		}
-		return g
+func inPlaceUnder(r rule) func(*board) *board {
+	return func(b *board) *board {
+		b = b.clone()
+		r.generation(b, b, b.area())
+		return b
 	}
 }
+
+func flip(b *board, x, y int) { b.set(x, y, !b.alive(x, y)) }
 
 func (s submission) questions() (text string) {
 	for q := range questionCount {
@@ -47,7 +47,7 @@ func (s submission) questions() (text string) {
 
 func (s submission) steps(live, dead, gap string) (text string) {
 	for n, g := range s.grids {
-		text += fmt.Sprintf("Step %d:\n%s%s\n", n, g.draw(live, dead, gap), pausePrompt)
+		text += fmt.Sprintf("Step %d:\n%s%s\n", n, draw(g, live, dead, gap), pausePrompt)
 	}
 	return text
 }
@@ -136,7 +136,7 @@ func layouts(s submission) map[string]string {
 		}
 	}
 	all["no line ends at all"] = strings.ReplaceAll(asked+played, "\n", "")
-	all["a table of counts"] = asked + strings.ReplaceAll(s.steps("1", "0", " "), pausePrompt, "counts\n"+s.grids[4].draw("3", "0", " ")+pausePrompt)
+	all["a table of counts"] = asked + strings.ReplaceAll(s.steps("1", "0", " "), pausePrompt, "counts\n"+draw(s.grids[4], "3", "0", " ")+pausePrompt)
 	all["a row on the heading's line"] = asked + strings.ReplaceAll(played, ":\n", ": ")
 	for name, text := range spellings(asked + played) {
 		all[name] = text
@@ -151,7 +151,7 @@ func TestEveryLayoutGetsTheSameVerdict(t *testing.T) {
 			t.Errorf("%s: %s", name, v)
 		}
 	}
-	s.grids[4][13][13] = !s.grids[4][13][13]
+	flip(s.grids[4], 13, 13)
 	for name, text := range layouts(s) {
 		if v := check(t, text, ""); !strings.HasPrefix(v, "wrong at step 4, row 14, column 14: ") {
 			t.Errorf("%s, with a slip: %s", name, v)
@@ -163,9 +163,9 @@ func TestOurOwnRunsPassAndReplayExactly(t *testing.T) {
 	random := seeded(12)
 	for range 200 {
 		s := settings{width: pick(random, 1, 2, 3, 5, 20, 65), height: pick(random, 1, 2, 3, 7)}
-		s.rule = randomRule(random, min(pick(random, 1, 1, 2, 3), max(s.width, s.height)))
+		s.rule = randomRule(random, min(pick(random, 1, 1, 2, 3), max(s.width, s.height)), deadEdges, torus)
 		s.tiles = random.IntN(s.width*s.height + 1)
-		flags := fmt.Sprintf("-neighbors %v -wrap=%v", s.rule.shape, s.rule.wrap)
+		flags := fmt.Sprintf("-neighbors %v -edges %v", s.rule.shape, s.rule.edges)
 		var script string
 		for q := range questionCount {
 			script += pick(random, "", "", "\n", "what: is this?\n", "error\n-1\n") + s.answer(q) + "\n"
@@ -199,40 +199,36 @@ func TestRunsWithFewerQuestions(t *testing.T) {
 func TestAnyFlippedCellIsLocated(t *testing.T) {
 	random := seeded(13)
 	for range 100 {
-		r := randomRule(random, pick(random, 1, 2))
+		r := randomRule(random, pick(random, 1, 2), deadEdges, torus)
 		when, x, y, step := 1+random.IntN(4), random.IntN(9), random.IntN(9), 0
-		s := submit(random, 9, 4, r, func(g grid) grid {
-			if g, step = referenceStep(g, r), step+1; step == when {
-				g[y][x] = !g[y][x]
+		s := submit(random, 9, 4, r, func(g *board) *board {
+			if g, step = plainStep(g, r), step+1; step == when {
+				flip(g, x, y)
 			}
 			return g
 		})
-		contains(t, check(t, s.String(), fmt.Sprintf("-neighbors %v -wrap=%v", r.shape, r.wrap)),
+		contains(t, check(t, s.String(), fmt.Sprintf("-neighbors %v -edges %v", r.shape, r.edges)),
 			fmt.Sprintf("wrong at step %d, row %d, column %d:", when, y+1, x+1), "1 of 324 cells wrong",
-			fmt.Sprintf("has %d live neighbor", s.grids[when-1].neighbors(r, x, y)))
+			fmt.Sprintf("has %d live neighbor", r.neighbors(s.grids[when-1], x, y)))
 	}
 }
 
 func TestTheCauseIsNamed(t *testing.T) {
-	with := func(text string) rule {
-		s, _ := parseRule(text)
-		return s.rule
-	}
 	const wide = "R2,C2,S2-4,B3"
 	for want, c := range map[string]struct {
 		asked string
-		step  func(grid) grid
+		step  func(*board) *board
 	}{
-		"-wrap":                              {"Life", under(with("Life:T1"))},
-		"-neighbors cross -wrap":             {wide, under(with(wide + ",N+:T1"))},
-		"-neighbors diamond":                 {wide, under(with(wide + ",NN"))},
+		"-wrap":                              {"Life", under(ruleOf("Life:T1"))},
+		"-neighbors cross -wrap":             {wide, under(ruleOf(wide + ",N+:T1"))},
+		"-neighbors diamond":                 {wide, under(ruleOf(wide + ",NN"))},
 		"updates in place":                   {"Life", inPlaceUnder(conway())},
-		"counts itself":                      {"Life", under(with("B3/S12"))},
-		"lists swapped":                      {"Life", under(with("B23/S3"))},
-		"-neighbors cross, updates in place": {wide, inPlaceUnder(with(wide + ",N+"))},
-		"-wrap, updates in place, births use the survive list": {"Life", inPlaceUnder(with("B23/S23:T1"))},
+		"counts itself":                      {"Life", under(ruleOf("B3/S12"))},
+		"lists swapped":                      {"Life", under(ruleOf("B23/S3"))},
+		"-neighbors cross, updates in place": {wide, inPlaceUnder(ruleOf(wide + ",N+"))},
+		"-wrap, updates in place, births use the survive list": {"Life", inPlaceUnder(ruleOf("B23/S23:T1"))},
 	} {
-		v := check(t, submit(seeded(14), 14, 5, with(c.asked), c.step).String(), "")
+		v := check(t, submit(seeded(14), 14, 5, ruleOf(c.asked), c.step).String(), "")
 		if contains(t, v, want+"\n"); !regexp.MustCompile(`matches: (-neighbors square,? )?` + want + "\n").MatchString(v) {
 			t.Errorf("want matches: %s in %s", want, v)
 		}
@@ -240,12 +236,12 @@ func TestTheCauseIsNamed(t *testing.T) {
 			t.Errorf("the verdict reads as if the program used cross: %s", v)
 		}
 	}
-	s := submit(seeded(14), 14, 5, conway(), under(with("Life:T1")))
-	s.grids[5][7][7] = !s.grids[5][7][7]
+	s := submit(seeded(14), 14, 5, conway(), under(ruleOf("Life:T1")))
+	flip(s.grids[5], 7, 7)
 	contains(t, check(t, s.String(), ""), "closest: -wrap (1 of 980 cells wrong)")
 	contains(t, check(t, submit(seeded(14), 14, 5, conway(), under(conway())).String(), "-wrap"), "matches: -wrap=false\n")
 	noise := seeded(15)
-	contains(t, check(t, submit(noise, 14, 5, conway(), func(grid) grid { return gridOf(soup(noise, 14, 14)) }).String(), ""), "no simple explanation")
+	contains(t, check(t, submit(noise, 14, 5, conway(), func(*board) *board { return soup(noise, 14, 14) }).String(), ""), "no simple explanation")
 }
 
 func TestEitherNeighborhoodIsAccepted(t *testing.T) {
@@ -259,25 +255,25 @@ func TestEitherNeighborhoodIsAccepted(t *testing.T) {
 func TestClaims(t *testing.T) {
 	const flat, upright, corner, block = "... *** ...", ".*. .*. .*.", "**. *.. ...", "**. **. ..."
 	const stable = "Board has stabilized, final state:\n"
-	draw := func(rows string) string { return gridOf(picture(rows)).draw("A", "d", " ") }
+	drawn := func(rows string) string { return draw(picture(rows), "A", "d", " ") }
 	run := func(tiles int, boards ...string) string {
-		s := submission{settings: settings{3, 3, conway(), tiles}}
+		s := submission{settings: settings{width: 3, height: 3, rule: conway(), tiles: tiles}}
 		for _, rows := range boards {
-			s.grids = append(s.grids, gridOf(picture(rows)))
+			s.grids = append(s.grids, picture(rows))
 		}
 		return s.String()
 	}
 	moving := submit(seeded(17), 14, 3, conway(), under(conway()))
-	last, next := moving.grids[3].draw("A", "d", " "), referenceStep(moving.grids[3], conway()).draw("A", "d", " ")
+	last, next := draw(moving.grids[3], "A", "d", " "), draw(plainStep(moving.grids[3], conway()), "A", "d", " ")
 	for _, c := range [][2]string{
-		{run(3, corner, block, block) + stable + draw(block), "ok, 2 steps\n  The run stabilized."},
-		{run(3, corner, block) + stable + draw(block), "ok, 1 steps"},
-		{run(3, corner) + stable + draw(block), "ok, 0 steps"},
+		{run(3, corner, block, block) + stable + drawn(block), "ok, 2 steps\n  The run stabilized."},
+		{run(3, corner, block) + stable + drawn(block), "ok, 1 steps"},
+		{run(3, corner) + stable + drawn(block), "ok, 0 steps"},
 		{run(3, corner, block) + "The board is stable.\n", "ok, 1 steps\n  The run stabilized."},
 		{run(3, flat, upright, flat, upright, flat), "ok, 4 steps"},
-		{run(3, flat, upright, flat) + "Step 2 repeats step 0 (period 2).\n" + stable + draw(flat), "ok, 2 steps"},
-		{run(3, flat, upright, flat) + "Step 2 repeats step 1 (period 1).\n" + stable + draw(flat), "wrong at step 2: claims to have stabilized"},
-		{run(3, corner, block, block) + stable + draw(corner), "wrong at step 2, row 2, column 2: claims to have stabilized"},
+		{run(3, flat, upright, flat) + "Step 2 repeats step 0 (period 2).\n" + stable + drawn(flat), "ok, 2 steps"},
+		{run(3, flat, upright, flat) + "Step 2 repeats step 1 (period 1).\n" + stable + drawn(flat), "wrong at step 2: claims to have stabilized"},
+		{run(3, corner, block, block) + stable + drawn(corner), "wrong at step 2, row 2, column 2: claims to have stabilized"},
 		{run(3, corner, block, block) + stable + "A A d\nA\nd d d\n", "not judged: line 23"},
 		{run(4, corner, block), "wrong at step 0: 3 live tiles, but 4"},
 		{moving.String() + stable + last, "wrong at step 3: claims to have stabilized"},
@@ -320,7 +316,7 @@ func TestDamagedBoardsAreNeverSkipped(t *testing.T) {
 	for _, number := range []string{"0", "1", "3"} {
 		contains(t, check(t, strings.Replace(s.String(), "Step 2", "Step "+number, 1), ""), "not judged: line 22", "step 2 should")
 	}
-	contains(t, check(t, s.questions()+"Step 0:\n"+s.grids[0].draw("A", "d", " ")+"panic: \x1b[31mindex out of range\n", ""),
+	contains(t, check(t, s.questions()+"Step 0:\n"+draw(s.grids[0], "A", "d", " ")+"panic: \x1b[31mindex out of range\n", ""),
 		"not judged: fewer than two boards", `"panic: index out of range"`)
 }
 
@@ -371,42 +367,38 @@ func TestAClassGetsTheWorstStatus(t *testing.T) {
 
 func FuzzTranscript(f *testing.F) {
 	s := submit(seeded(21), 4, 4, conway(), under(conway()))
-	f.Add(s.String()+"Step 4 repeats step 3 (period 1).\nBoard has stabilized, final state:\n"+s.grids[4].draw("A", "d", " "), false)
+	f.Add(s.String()+"Step 4 repeats step 3 (period 1).\nBoard has stabilized, final state:\n"+draw(s.grids[4], "A", "d", " "), false)
 	f.Add(flatten(s.questions()+s.steps("1", "0", " ")), false)
 	f.Add("Size: Error, re-enter: Stay: Born: Distance: Tiles: "+s.steps("*", " ", ""), true)
 	f.Fuzz(func(t *testing.T, text string, scripted bool) {
-		var script []string
+		var flags []string
 		if scripted {
-			script = []string{"0", "4", "2 3", "3", "1", "5"}
+			flags = []string{"-answers", tempFile(t, "script.txt", "0\n4\n2 3\n3\n1\n5\n")}
 		}
-		read, err := readTranscript(strings.NewReader(text), script, defaultOptions())
-		if err != nil || read.rule.distance > 20 {
-			return
-		}
-		if v := judge(read, defaultOptions()); (v.status == 0) != strings.HasPrefix(v.line, "ok") || v.status == 0 && read.scoreOf(read.rule, 0).wrong > 0 {
-			t.Errorf("status %d for %s", v.status, v.line)
-		}
-		if lines, err := read.retype(); err == nil && strings.ContainsRune(lines, '\r') {
-			t.Errorf("would type %q", lines)
+		// A run that is right replays to the same boards, so the replay is right too.
+		if v := check(t, text, "", flags...); strings.HasPrefix(v, "ok") {
+			again := life("", "-replay", append(flags, tempFile(t, "t.txt", text))...)
+			if v := check(t, again.out, ""); strings.HasPrefix(v, "wrong") {
+				t.Errorf("the replay is %s", v)
+			}
 		}
 	})
 }
 
 // 200 transcripts of 100 steps on 20x20, half of them wrong in four different ways.
 func BenchmarkCheckAClass(b *testing.B) {
-	random, torus := seeded(22), conway()
-	torus.wrap = true
-	slip := func(g grid) grid {
-		g = referenceStep(g, conway())
-		g[random.IntN(20)][random.IntN(20)] = true
+	random, torus := seeded(22), ruleOf("Life:T1")
+	slip := func(g *board) *board {
+		g = plainStep(g, conway())
+		g.set(random.IntN(20), random.IntN(20), true)
 		return g
 	}
-	noise := func(grid) grid { return gridOf(soup(random, 20, 20)) }
+	noise := func(*board) *board { return soup(random, 20, 20) }
 	var files []string
 	for n := range 200 {
 		step := under(conway())
 		if n%2 == 1 {
-			step = []func(grid) grid{under(torus), inPlaceUnder(conway()), slip, noise}[n/2%4]
+			step = []func(*board) *board{under(torus), inPlaceUnder(conway()), slip, noise}[n/2%4]
 		}
 		files = append(files, tempFile(b, "t.txt", submit(random, 20, 100, conway(), step).String()))
 	}

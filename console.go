@@ -1,6 +1,7 @@
 package main
 
-// Streams, encodings, signals and files.
+// Where the program meets the system: the three streams, signals, text in the
+// encodings that people save it in, and files that are read or replaced.
 
 import (
 	"bufio"
@@ -19,6 +20,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 	"unicode"
@@ -29,10 +31,11 @@ import (
 // A console is where a run reads and writes.
 type console struct {
 	ctx    context.Context // ends at Ctrl-C
-	source io.Reader       // standard input, as bytes
-	in     *bufio.Reader   // the same as clean text, from its first use on
-	out    *bufio.Writer   // keeps its first error, so one check covers many writes
-	stdout io.Writer       // the same unbuffered, and still open after Ctrl-C
+	stdin  io.Reader
+	source io.Reader            // the same, but flushing before it waits, and ended by Ctrl-C
+	lines  func() *bufio.Reader // the same as clean text; the first call waits for a byte
+	out    *bufio.Writer        // keeps its first error, so one check covers many writes
+	stdout io.Writer            // the same unbuffered, and still open after Ctrl-C
 	stderr io.Writer
 
 	interactive bool // standard input is a terminal
@@ -47,24 +50,36 @@ type (
 func (f readerFunc) Read(p []byte) (int, error)  { return f(p) }
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 
+// newConsole echoes the lines that it reads, unless a terminal has shown them already.
 func newConsole(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *console {
-	c := &console{ctx: ctx, stdout: stdout, stderr: stderr}
+	c := &console{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
 	if file, ok := stdin.(*os.File); ok {
 		c.interactive = isTerminal(file)
 	}
 	c.echo = !c.interactive
-	c.out = bufio.NewWriterSize(writerFunc(func(p []byte) (int, error) {
-		return await(ctx, func() (int, error) { return stdout.Write(p) })
-	}), 1<<20)
+	c.out = bufio.NewWriterSize(writerFunc(func(p []byte) (int, error) { return c.transfer(stdout.Write, p) }), 1<<20)
 	// Flushing only when input runs dry shows each prompt before the wait,
 	// without costing a piped script a write for every step.
 	c.source = readerFunc(func(p []byte) (int, error) {
 		if err := c.out.Flush(); err != nil {
 			return 0, err
 		}
-		return await(ctx, func() (int, error) { return stdin.Read(p) })
+		return c.transfer(stdin.Read, p)
 	})
+	c.lines = sync.OnceValue(func() *bufio.Reader { return cleanText(c.source) })
 	return c
+}
+
+// readingFrom returns a console with the same output, whose prompts read other lines.
+func (c console) readingFrom(lines *bufio.Reader) *console {
+	c.lines = func() *bufio.Reader { return lines }
+	return &c
+}
+
+// typing returns a console with the same output, at which a person types a script.
+func (c console) typing(script string) *console {
+	c.interactive, c.echo = true, true
+	return c.readingFrom(cleanText(strings.NewReader(script)))
 }
 
 func onTerminal(w io.Writer) bool {
@@ -80,10 +95,7 @@ func (c *console) print(text string) error {
 // prompt prints text and reads one line. At the end of input it returns io.EOF.
 func (c *console) prompt(text string) (string, error) {
 	c.print(text)
-	if c.in == nil {
-		c.in = cleanText(c.source) // not earlier: this waits for the first byte
-	}
-	line, err := readLine(c.in)
+	line, err := readLine(c.lines())
 	if err != nil {
 		c.print("\n")
 		return "", err
@@ -108,9 +120,22 @@ func (c *console) note(format string, args ...any) {
 	fmt.Fprintln(c.stderr, "life:", harmless(fmt.Sprintf(format, args...)))
 }
 
+// sleep shows what has been printed, and waits unless Ctrl-C comes.
+func (c *console) sleep(delay time.Duration) error {
+	if delay <= 0 {
+		return nil
+	}
+	err := c.out.Flush()
+	select {
+	case <-time.After(delay):
+	case <-c.ctx.Done():
+	}
+	return err
+}
+
 // showProgress keeps a line from describe on the terminal, from one second
-// after it is called until stop is.
-func (c *console) showProgress(describe func() string) (stop func()) {
+// after start until stop is called.
+func (c *console) showProgress(start time.Time, describe func() string) (stop func()) {
 	if !onTerminal(c.stderr) {
 		return func() {}
 	}
@@ -119,7 +144,7 @@ func (c *console) showProgress(describe func() string) (stop func()) {
 	go func() {
 		defer close(stopped)
 		width := 0
-		for wait := time.Second; ; wait = time.Second / 5 {
+		for wait := time.Second - time.Since(start); ; wait = time.Second / 5 {
 			select {
 			case <-time.After(wait):
 				line := shorten(harmless(describe()))
@@ -139,34 +164,44 @@ func (c *console) showProgress(describe func() string) (stop func()) {
 	}
 }
 
-// slowly runs work that may take a while, and must not use the console.
-func slowly[T any](c *console, what string, work func() (T, error)) (T, error) {
-	defer c.showProgress(func() string { return what + "..." })()
-	return await(c.ctx, work)
+// showCount is showProgress for a number that the caller reports as it grows.
+func (c *console) showCount(what string) (report func(int64), stop func()) {
+	var count atomic.Int64
+	return count.Store, c.showProgress(time.Now(), func() string { return fmt.Sprint(what, " ", count.Load()) })
+}
+
+// slowly awaits work that may take a while, and must not use the console.
+func (c *console) slowly(what string, work func() error) error {
+	defer c.showProgress(time.Now(), func() string { return what + "..." })()
+	return c.await(work)
 }
 
 // await runs work, but stops waiting for it at Ctrl-C. Nothing else ends a
-// blocked read or write; the work left behind ends with the program.
-func await[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	var (
-		result, nothing T
-		done            = make(chan error, 1)
-	)
-	if ctx.Err() == nil {
-		go func() {
-			var err error
-			result, err = work()
-			done <- err
-		}()
+// blocked read or write. The work left behind ends with the program, so after
+// an error the caller must not touch what the work does.
+func (c *console) await(work func() error) error {
+	done := make(chan error, 1)
+	if c.ctx.Err() == nil {
+		go func() { done <- work() }()
 	}
 	select {
 	case err := <-done:
-		if ctx.Err() == nil {
-			return result, err
-		}
-	case <-ctx.Done():
+		return cmp.Or(c.interrupted(), err)
+	case <-c.ctx.Done():
+		return c.interrupted()
 	}
-	return nothing, context.Cause(ctx)
+}
+
+// transfer awaits one read or write.
+func (c *console) transfer(move func([]byte) (int, error), p []byte) (int, error) {
+	var (
+		n      int
+		failed error
+	)
+	if err := c.await(func() error { n, failed = move(p); return nil }); err != nil {
+		return 0, err
+	}
+	return n, failed
 }
 
 // An interruption is the signal that ended the run.
@@ -184,11 +219,13 @@ func (c *console) interrupted() error {
 // watchSignals turns Ctrl-C and its kin into the end of a context, and a closed
 // pipe into a write error, so that a run can still save and tidy the terminal.
 func watchSignals() context.Context {
-	signal.Ignore(syscall.SIGPIPE)
+	// Caught and dropped: if it were ignored, the programs that -grade runs would inherit that.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signal.Notify(signals, syscall.SIGHUP)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as it is under nohup, or after & in a script
+			signal.Notify(signals, s)
+		}
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	go func() {
@@ -200,10 +237,13 @@ func watchSignals() context.Context {
 	return ctx
 }
 
+// Text as people save it, and text that is safe to print.
+
 const (
-	maxAnswer = 64 << 10
-	maxLine   = 1 << 20 // what is held of any one line at a time
-	bom       = "\uFEFF"
+	maxAnswer    = 64 << 10
+	maxInputLine = 256 << 20 // so that input without a line end does not go on for ever
+	maxLine      = 1 << 20   // what is held of any one line at a time
+	bom          = "\uFEFF"
 )
 
 // cleanText reads r as UTF-8 with \n line ends, whether it has a byte-order
@@ -314,8 +354,11 @@ func readLine(in *bufio.Reader) (string, error) {
 	if len(raw) > maxAnswer {
 		line = strings.TrimSuffix(shorten(line), "...") + "..."
 	}
-	for err == bufio.ErrBufferFull {
-		_, err = in.ReadSlice('\n')
+	for length := len(raw); err == bufio.ErrBufferFull; length += len(raw) {
+		if length >= maxInputLine {
+			return "", fmt.Errorf("a line of input is %w", errTooLarge(maxInputLine))
+		}
+		raw, err = in.ReadSlice('\n')
 	}
 	if err == io.EOF {
 		err = nil
@@ -361,21 +404,6 @@ func atMost(r io.Reader, limit int64) io.Reader {
 	})
 }
 
-// readFile passes a file to read, unless its size alone rules it out. Errors
-// leave out the name, which the caller knows.
-func readFile[T any](name string, limit int64, read func(io.Reader) (T, error)) (result T, err error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return result, withoutPath(err)
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > limit {
-		return result, errTooLarge(limit)
-	}
-	result, err = read(atMost(file, limit))
-	return result, withoutPath(err)
-}
-
 func withoutPath(err error) error {
 	if failed := new(fs.PathError); errors.As(err, &failed) {
 		return failed.Err
@@ -395,51 +423,48 @@ func lazy(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+// Files.
 
-// checkDestination tries everything but the writing, before a run that may be long.
-func checkDestination(name string) error {
-	if ext := extension(name); ext != ".rle" && ext != ".cells" {
-		return fmt.Errorf("-save %q: the name must end in .rle or .cells", name)
+// readFile passes a file to read, unless its size alone rules it out. Errors
+// leave out the name, which the caller knows.
+func readFile(name string, limit int64, read func(io.Reader) error) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return withoutPath(err)
 	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return errTooLarge(limit)
+	}
+	return withoutPath(read(atMost(file, limit)))
+}
+
+// checkReplaceable tries all of replaceFile but the writing, before a run that may be long.
+func checkReplaceable(name string) error {
 	temporary, _, err := createBeside(name)
 	if err != nil {
-		return fmt.Errorf("-save %q: %w", name, withoutPath(err))
+		return withoutPath(err)
 	}
 	temporary.Close()
 	return os.Remove(temporary.Name())
 }
 
-// saveAfter saves a game whose run ended with runErr, and returns the error to
-// report. A lost board matters more than why the run ended.
-func saveAfter(c *console, g *game, name string, runErr error) error {
-	c.out.Flush() // a failure shows again at the last flush
-	defer c.showProgress(func() string { return "saving " + name + "..." })()
-	if err := save(name, g.board, g.rule); err != nil {
-		return fmt.Errorf("saving %q: %v", name, withoutPath(err))
-	}
-	return runErr
-}
-
-// save writes a new file beside the old one, and then renames it into place.
-func save(name string, b *board, r rule) error {
+// replaceFile writes a new file beside the old one, and then renames it into
+// place, so that a failure never harms the old one.
+func replaceFile(name string, write func(*bufio.Writer)) error {
 	temporary, target, err := createBeside(name)
 	if err != nil {
-		return err
+		return withoutPath(err)
 	}
 	w := bufio.NewWriterSize(temporary, 1<<16) // which keeps any error for Flush
-	if extension(name) == ".rle" {
-		writeRLE(w, b, r)
-	} else {
-		writePlaintext(w, b)
-	}
+	write(w)
 	if err = cmp.Or(w.Flush(), temporary.Sync(), temporary.Close()); err == nil {
 		err = os.Rename(temporary.Name(), target)
 	}
 	if err != nil {
 		os.Remove(temporary.Name())
 	}
-	return err
+	return withoutPath(err)
 }
 
 // createBeside makes an empty file that can be renamed to target, the file that

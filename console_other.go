@@ -25,3 +25,5 @@ func isClosedPipe(err error) bool {
 }
 
 func onSuspend(func(sleep func())) (stop func()) { return func() {} }
+
+func dieOf(syscall.Signal) {}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 	"unsafe"
 )
 
@@ -54,4 +55,15 @@ func onSuspend(handle func(sleep func())) (stop func()) {
 		close(suspended)
 		<-stopped
 	}
+}
+
+// dieOf ends the program by a signal that it has caught. A shell that sees a
+// mere exit status takes the Ctrl-C as dealt with, and goes on with its loop.
+func dieOf(s syscall.Signal) {
+	if s == syscall.SIGQUIT { // at which Go would print its goroutines
+		return
+	}
+	signal.Reset(s)
+	syscall.Kill(os.Getpid(), s)
+	time.Sleep(time.Second) // another thread may be the one that takes it
 }

@@ -11,12 +11,22 @@ import (
 	"image"
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 const defaultSearchSteps, defaultPercentAlive = 10_000, 35
+
+// A search is what to try, and how hard.
+type search struct {
+	given  settings
+	boards int64
+	steps  int64 // at which to give up on a board, or -1 for the default
+	seed   uint64
+}
 
 // A census counts the objects on the boards searched so far.
 type census struct {
@@ -25,30 +35,34 @@ type census struct {
 	boards, unsettled int64
 }
 
-func find(c *console, o options) error {
-	s := o.over(settings{width: defaultWidth, height: defaultHeight, rule: conway()})
-	if !o.given["tiles"] {
+func find(c *console, job search) error {
+	s := job.given.over(textbook())
+	if !s.knows(tilesTopic) {
 		s.tiles = int(int64(s.width*s.height) * defaultPercentAlive / 100)
 	}
-	if !o.given["steps"] {
-		o.steps = defaultSearchSteps
+	if job.steps < 0 {
+		job.steps = defaultSearchSteps
 	}
-	if err := s.checkFit(); err != nil {
+	switch err := s.check(); {
+	case err != nil:
 		return err
-	}
-	if s.rule.birth.has(0) {
+	case s.rule.birth.has(0):
 		return errors.New("-find cannot search a rule with birth on 0: open space does not stay empty, so no object stands alone in it")
+	case s.rule.shape == hex:
+		return errors.New("-find cannot search with hex neighbors: it turns and mirrors objects as on a square grid")
+	case s.rule.edges.twisted():
+		return errors.New("-find cannot search with twisted edges, such as -edges klein: they would mirror part of an object")
 	}
-	c.noteOutOfReach(s.rule)
+	noteOutOfReach(c, s.rule)
 
 	found := &census{counts: map[object]int64{}}
-	stop := c.showProgress(func() string {
+	stop := c.showProgress(time.Now(), func() string {
 		found.Lock()
 		defer found.Unlock()
-		return fmt.Sprintf("%d of %d boards, %d different objects", found.boards, o.find, len(found.counts))
+		return fmt.Sprintf("%d of %d boards, %d different objects", found.boards, job.boards, len(found.counts))
 	})
 	// A board in the middle of a slow step must not hold up Ctrl-C.
-	_, interrupted := await(c.ctx, func() (*census, error) { return found, found.search(c.ctx, s, o) })
+	interrupted := c.await(func() error { return found.take(c.ctx, s, job) })
 	stop()
 
 	found.Lock()
@@ -60,27 +74,28 @@ func find(c *console, o options) error {
 	}
 	switch {
 	case found.unsettled == found.boards:
-		c.note("none of the %d boards settled within %d steps; try another rule, a smaller -size or more -steps", found.boards, o.steps)
+		c.note("none of the %d boards settled within %d steps; try another rule, a smaller -size or more -steps", found.boards, job.steps)
 	case found.unsettled > 0:
-		c.note("%d of %d boards did not settle within %d steps", found.unsettled, found.boards, o.steps)
+		c.note("%d of %d boards did not settle within %d steps", found.unsettled, found.boards, job.steps)
 	case len(found.counts) == 0:
 		c.note("all %d boards settled, but left nothing that repeats by itself in open space", found.boards)
 	}
 	return nil
 }
 
-// search runs the boards on every core. Each board's start depends only on the
+// take runs the boards on every core. Each board's start depends only on the
 // seed and its own number, so the counts do not depend on who ran it.
-func (c *census) search(ctx context.Context, s settings, o options) error {
-	forEach(ctx, o.find, func(n int64) {
-		g := newGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(o.seed, uint64(n)))), s.rule)
+func (c *census) take(ctx context.Context, s settings, job search) error {
+	known := new(smallObjects)
+	forEach(ctx, job.boards, runtime.GOMAXPROCS(0), func(n int64) {
+		g := newGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(job.seed, uint64(n)))), nil, s.rule)
 		period := g.period(ctx, maxPeriod)
-		for ; period == 0 && g.step < o.steps && ctx.Err() == nil; period = g.period(ctx, maxPeriod) {
-			g.generation()
+		for ; period == 0 && g.step < job.steps && ctx.Err() == nil; period = g.period(ctx, maxPeriod) {
+			g.advance()
 		}
 		var objects []object
 		if period > 0 {
-			objects = splitIntoObjects(g, period)
+			objects = splitIntoObjects(g, period, known)
 		}
 		c.add(objects, period > 0)
 	})
@@ -111,8 +126,8 @@ func (c *census) print(out *bufio.Writer, r rule) {
 	names, p := builtinNames(r), newPrinter(dotsStyle)
 	for _, o := range objects {
 		fmt.Fprintf(out, "%d %d %d %s %s\n", c.counts[o], o.period, o.cells, cmp.Or(names[o], "-"), o.rle)
-		if drawn := newRLE(); drawn.read([]byte(o.rle), 0) == nil && drawn.endRow() == nil {
-			for _, row := range p.lines(drawn.trimmed()) {
+		if drawn, err := decodePattern(strings.NewReader(o.rle), settings{}); err == nil {
+			for _, row := range p.lines(drawn.trimmed(), nil) {
 				out.WriteString("    " + row + "\n")
 			}
 		}
@@ -124,7 +139,7 @@ func builtinNames(r rule) map[object]string {
 	const longestPeriod = 30 // twice that of any of them in Conway's rule
 	names := map[object]string{}
 	for _, b := range builtins() {
-		if p, err := decodePattern(strings.NewReader(b.text), options{}); err == nil {
+		if p, err := decodePattern(strings.NewReader(b.text), settings{}); err == nil {
 			cells := liveCells(p.trimmed())
 			if o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod); ok && names[o] == "" {
 				names[o] = b.name
@@ -150,23 +165,20 @@ type splitter struct {
 	board  *board
 	rule   rule
 	period int
+	known  *smallObjects
 
 	objects []object
 	pieces  []piece // of each object; nil once a larger one has replaced it
 }
 
 // splitIntoObjects plays g through one more period, and returns its objects.
-func splitIntoObjects(g *game, period int) []object {
-	overlay := g.board.clone()
+func splitIntoObjects(g *game, period int, known *smallObjects) []object {
+	overlay := g.board().clone()
 	for range period {
-		g.generation()
-		for i := range overlay.patches {
-			for y := range patchSide {
-				overlay.patches[i][y] |= g.board.patches[i][y]
-			}
-		}
+		g.advance()
+		g.board().eachLiveWord(overlay.add)
 	}
-	s := &splitter{board: g.board, rule: g.rule, period: period}
+	s := &splitter{board: g.board(), rule: g.rule, period: period, known: known}
 	near := 2 * g.rule.distance // any further apart, two cells share no neighbor
 
 	failed := s.keepObjects(s.takeAll(overlay, 1))
@@ -193,7 +205,7 @@ func (s *splitter) keepObjects(pieces []piece) (failed []piece) {
 				cells = append(cells, at)
 			}
 		}
-		if o, ok := runAlone(cells, boundsOf(p), s.rule, s.period); ok {
+		if o, ok := s.identify(cells, boundsOf(p)); ok {
 			s.objects, s.pieces = append(s.objects, o), append(s.pieces, p)
 		} else {
 			failed = append(failed, p)
@@ -247,18 +259,17 @@ func (s *splitter) onBoard(at image.Point) image.Point {
 func (s *splitter) draw(b *board, pieces ...piece) {
 	for _, p := range pieces {
 		for _, at := range p {
-			if at = s.onBoard(at); !b.alive(at.X, at.Y) {
-				b.flip(at.X, at.Y)
-			}
+			at = s.onBoard(at)
+			b.set(at.X, at.Y, true)
 		}
 	}
 }
 
 // takeAll empties b into pieces, whose cells are linked by gaps of at most reach.
 func (s *splitter) takeAll(b *board, reach int) (pieces []piece) {
-	for y := range b.height {
-		for x := b.nextCell(0, y, true); x < b.width; x = b.nextCell(x, y, true) {
-			pieces = append(pieces, s.take(b, image.Pt(x, y), reach))
+	for _, at := range liveCells(b) {
+		if b.alive(at.X, at.Y) {
+			pieces = append(pieces, s.take(b, at, reach))
 		}
 	}
 	return pieces
@@ -267,11 +278,11 @@ func (s *splitter) takeAll(b *board, reach int) (pieces []piece) {
 // take removes the piece that start is in from b.
 func (s *splitter) take(b *board, start image.Point, reach int) piece {
 	p := piece{start}
-	b.flip(start.X, start.Y)
+	b.set(start.X, start.Y, false)
 	for i := 0; i < len(p); i++ {
 		s.eachLiveNear(b, p[i], reach, func(at image.Point) {
 			on := s.onBoard(at)
-			b.flip(on.X, on.Y)
+			b.set(on.X, on.Y, false)
 			p = append(p, at)
 		})
 	}
@@ -281,16 +292,55 @@ func (s *splitter) take(b *board, start image.Point, reach int) piece {
 // eachLiveNear visits the live cells at most reach rows and columns from center.
 func (s *splitter) eachLiveNear(b *board, center image.Point, reach int, visit func(image.Point)) {
 	reachX, reachY := reach, reach
-	if s.rule.wrap { // go the short way round
+	if s.rule.edges == torus { // go the short way round
 		reachX, reachY = min(reach, b.width/2), min(reach, b.height/2)
 	}
 	for y := center.Y - reachY; y <= center.Y+reachY; y++ {
-		b.eachWord(center.X-reachX, center.X+reachX+1, y, s.rule.wrap, func(x int, cells uint64) {
+		b.eachWord(s.rule.edges, center.X-reachX, center.X+reachX+1, y, func(x int, cells uint64) {
 			for ; cells != 0; cells &= cells - 1 {
 				visit(image.Pt(x+bits.TrailingZeros64(cells), y))
 			}
 		})
 	}
+}
+
+// smallObjects remembers the objects that fit in 8x8, which nearly all do.
+type smallObjects struct {
+	sync.RWMutex
+	byShape map[smallShape]object
+}
+
+type smallShape struct {
+	home  image.Point // its size
+	cells uint64      // a byte to a row
+}
+
+// identify is runAlone, but only once for each small shape.
+func (s *splitter) identify(cells []image.Point, home image.Rectangle) (o object, ok bool) {
+	const side, mostKept = 8, 100_000
+	shape := smallShape{home: home.Size()}
+	if max(home.Dx(), home.Dy()) > side {
+		return runAlone(cells, home, s.rule, s.period)
+	}
+	for _, at := range cells {
+		shape.cells |= 1 << ((at.Y-home.Min.Y)*side + at.X - home.Min.X)
+	}
+	s.known.RLock()
+	o, ok = s.known.byShape[shape]
+	s.known.RUnlock()
+	if ok {
+		return o, o.period <= s.period
+	}
+	o, ok = runAlone(cells, home, s.rule, s.period)
+	s.known.Lock()
+	defer s.known.Unlock()
+	if s.known.byShape == nil {
+		s.known.byShape = map[smallShape]object{}
+	}
+	if ok && len(s.known.byShape) < mostKept {
+		s.known.byShape[shape] = o
+	}
+	return o, ok
 }
 
 // runAlone plays cells in open space, and returns the object that they are if
@@ -303,15 +353,15 @@ func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o o
 	const sparkRoom = 4
 	space := home.Inset(-sparkRoom - 2*r.distance)
 	fence := image.Rectangle{Max: space.Size()}.Inset(r.distance)
-	r.wrap = false
+	r.edges = deadEdges
 	start := boardOf(cells, space)
-	g := newGame(start.clone(), r)
-	for g.step == 0 || !g.board.equal(start) {
+	g := newGame(start.clone(), nil, r)
+	for g.step == 0 || !g.board().equal(start) {
 		if g.step == int64(steps) {
 			return o, false
 		}
-		g.generation()
-		phase := liveCells(g.board)
+		g.advance()
+		phase := liveCells(g.board())
 		if len(phase) == 0 || !boundsOf(phase).In(fence) {
 			return o, false
 		}
@@ -342,11 +392,11 @@ func firstForm(best object, cells []image.Point) object {
 }
 
 func liveCells(b *board) (cells []image.Point) {
-	for y := range b.height {
-		for x := b.nextCell(0, y, true); x < b.width; x = b.nextCell(x+1, y, true) {
-			cells = append(cells, image.Pt(x, y))
+	b.eachLiveWord(func(x, y int, word uint64) {
+		for ; word != 0; word &= word - 1 {
+			cells = append(cells, image.Pt(x+bits.TrailingZeros64(word), y))
 		}
-	}
+	})
 	return cells
 }
 
@@ -361,7 +411,7 @@ func boundsOf(cells []image.Point) (bounds image.Rectangle) {
 func boardOf(cells []image.Point, space image.Rectangle) *board {
 	b := newBoard(space.Dx(), space.Dy())
 	for _, at := range cells {
-		b.flip(at.X-space.Min.X, at.Y-space.Min.Y)
+		b.set(at.X-space.Min.X, at.Y-space.Min.Y, true)
 	}
 	return b
 }

@@ -1,13 +1,12 @@
 package main
 
-// Boards as text, in five styles, and the one-line summary of a run.
+// Boards as text: printing them in each style.
 
 import (
-	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"strings"
-	"sync/atomic"
 )
 
 type style int
@@ -20,19 +19,7 @@ const (
 	compactStyle
 )
 
-// marks returns how a style writes a cell, what it puts between two cells, and
-// how many times it prints each row.
-func (s style) marks() (live, dead, gap string, copies int) {
-	switch s {
-	case tilesStyle:
-		return "A", "d", " ", 1
-	case dotsStyle:
-		return "*", ".", "", 1
-	case bigStyle:
-		return "***", "...", " ", 3
-	}
-	return "*", " ", "", 1
-}
+func (s style) String() string { return [...]string{"tiles", "stars", "dots", "big", "compact"}[s] }
 
 // cellsIn is the largest board that takes at most the given columns and lines.
 func (s style) cellsIn(columns, lines int) (width, height int) {
@@ -51,15 +38,27 @@ func (s style) cellsIn(columns, lines int) (width, height int) {
 type printer struct {
 	style     style
 	eights    [256][32]byte // the text for each value of eight cells, so a row takes few lookups
+	colorB    string        // a live cell of Immigration's second color
 	cellWidth int           // in bytes, with the gap
 	gap       int
-	copies    int
-	text      []byte // kept between boards, to save allocating it
+	copies    int // of each row
+
+	// These are kept between boards, to save allocating them.
+	text []byte
+	band []*patch // that the row at hand runs through
 }
 
 func newPrinter(s style) *printer {
-	live, dead, gap, copies := s.marks()
-	p := &printer{style: s, cellWidth: len(live + gap), gap: len(gap), copies: copies}
+	live, colorB, dead, gap, copies := "*", "o", " ", "", 1
+	switch s {
+	case tilesStyle:
+		live, colorB, dead, gap = "A", "B", "d", " "
+	case dotsStyle:
+		dead = "."
+	case bigStyle:
+		live, colorB, dead, gap, copies = "***", "ooo", "...", " ", 3
+	}
+	p := &printer{style: s, colorB: colorB, cellWidth: len(live + gap), gap: len(gap), copies: copies}
 	marks := [2]string{dead + gap, live + gap}
 	for cells := range p.eights {
 		for x := range 8 {
@@ -69,14 +68,20 @@ func newPrinter(s style) *printer {
 	return p
 }
 
-// display prints a board.
-func (p *printer) display(w io.Writer, b *board) error {
+// display prints a board, of whose live cells colorB (which may be nil) holds some.
+func (p *printer) display(w io.Writer, b, colorB *board) error {
 	text := p.text[:0]
 	for y := range b.height {
+		if y%patchSide == 0 {
+			p.band = p.band[:0]
+			for x := 0; x < b.width; x += patchSide {
+				p.band = append(p.band, b.patches[placeOf(x, y)])
+			}
+		}
 		if p.style != compactStyle {
-			text = p.appendRow(text, b, y)
+			text = p.appendRow(text, b.width, y, colorB)
 		} else if y%2 == 0 {
-			text = appendTwoRows(text, b, y)
+			text = p.appendTwoRows(text, b.width, y, y+1 < b.height)
 		}
 		if len(text) > 1<<16 || y == b.height-1 {
 			if _, err := w.Write(text); err != nil {
@@ -89,21 +94,35 @@ func (p *printer) display(w io.Writer, b *board) error {
 	return nil
 }
 
-func (p *printer) appendRow(text []byte, b *board, y int) []byte {
+func (p *printer) word(x, y int) uint64 {
+	if patch := p.band[x>>6]; patch != nil {
+		return patch[y&63]
+	}
+	return 0
+}
+
+func (p *printer) appendRow(text []byte, width, y int, colorB *board) []byte {
 	if p.copies > 1 && y > 0 {
 		text = append(text, '\n')
 	}
-	start, length := len(text), b.width*p.cellWidth-p.gap
+	start, length := len(text), width*p.cellWidth-p.gap
 	// Each copy is of a whole entry, and the next one or the line's end trims it.
 	text = slices.Grow(text, length+len(p.eights[0]))
 	room := text[start:cap(text)]
 	var cells uint64
-	for x := 0; x < b.width; x += 8 {
+	for x := 0; x < width; x += 8 {
 		if x%patchSide == 0 {
-			cells = *b.word(x, y)
+			cells = p.word(x, y)
 		}
 		*(*[32]byte)(room[x*p.cellWidth:]) = p.eights[byte(cells)]
 		cells >>= 8
+	}
+	if colorB != nil {
+		colorB.eachWord(deadEdges, 0, width, y, func(x int, cells uint64) {
+			for ; cells != 0; cells &= cells - 1 {
+				copy(room[(x+bits.TrailingZeros64(cells))*p.cellWidth:], p.colorB)
+			}
+		})
 	}
 	text = append(text[:start+length], '\n')
 	for range p.copies - 1 {
@@ -112,52 +131,21 @@ func (p *printer) appendRow(text []byte, b *board, y int) []byte {
 	return text
 }
 
-func appendTwoRows(text []byte, b *board, y int) []byte {
-	for x := range b.width {
-		switch upper, lower := b.alive(x, y), y+1 < b.height && b.alive(x, y+1); {
-		case upper && lower:
-			text = append(text, "█"...)
-		case upper:
-			text = append(text, "▀"...)
-		case lower:
-			text = append(text, "▄"...)
-		default:
-			text = append(text, ' ')
+func (p *printer) appendTwoRows(text []byte, width, y int, hasLower bool) []byte {
+	halves := [...]string{" ", "▀", "▄", "█"}
+	for x := range width {
+		cells := p.word(x, y) >> (x & 63) & 1
+		if hasLower {
+			cells |= p.word(x, y+1) >> (x & 63) & 1 << 1
 		}
+		text = append(text, halves[cells]...)
 	}
 	return append(text, '\n')
 }
 
 // lines returns what display would print.
-func (p *printer) lines(b *board) []string {
+func (p *printer) lines(b, colorB *board) []string {
 	var text strings.Builder
-	p.display(&text, b)
+	p.display(&text, b, colorB)
 	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
-}
-
-// playQuietly prints nothing but the summary line and, with -final, the last board.
-func playQuietly(c *console, g *game, o options) error {
-	var step atomic.Int64
-	stop := c.showProgress(func() string { return fmt.Sprint("step ", step.Load()) })
-	period, err := play(c, g, o, func() error {
-		step.Store(g.step)
-		return nil
-	})
-	stop()
-	if err != nil {
-		return err
-	}
-	c.print(summary(g, period) + "\n")
-	if o.final {
-		return newPrinter(o.style).display(c.out, g.board)
-	}
-	return nil
-}
-
-func summary(g *game, period int) string {
-	line := fmt.Sprintf("Step %d: population %d", g.step, g.board.population())
-	if period > 0 {
-		line += ", " + repeats(g, period)
-	}
-	return line
 }

@@ -15,15 +15,15 @@ import (
 	"io/fs"
 	"math/bits"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
 const (
-	maxPatternBytes             = 1 << 30
-	defaultWidth, defaultHeight = 80, 22 // with its heading and pause, a step fills 80x24
-	defaultMargin               = 32     // added to a side of a pattern too large for that
+	maxPatternBytes = 1 << 30
+	defaultMargin   = 32 // added to a side of a pattern too large for the textbook's board
 )
 
 // A pattern is what a file holds.
@@ -33,86 +33,72 @@ type pattern struct {
 	corner   *image.Point // where it asks for its top left cell, measured from the board's middle
 }
 
-func playPattern(c *console, o options) error {
-	name := o.files[0]
+// startPattern reads a file, a built-in pattern or, for "-", standard input.
+// The console that it returns reads what follows the pattern.
+func startPattern(c *console, name string, given settings) (*game, *console, error) {
 	var (
 		p   *pattern
+		g   *game
 		err error
 	)
 	if name == "-" {
 		name = "standard input"
-		p, err = readTypedPattern(c, o)
+		p, c, err = readTypedPattern(c, given)
 	} else {
-		p, err = slowly(c, "reading "+name, func() (*pattern, error) { return loadPattern(name, o) })
+		err = c.slowly("reading "+name, func() (err error) {
+			p, err = loadPattern(name, given)
+			return err
+		})
 	}
-	var g *game
 	if err == nil {
-		g, err = p.place(o)
+		g, err = p.place(given)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return nil, c, fmt.Errorf("%s: %w", name, err)
 	}
-	c.noteOutOfReach(g.rule)
-	if !o.given["style"] {
-		o.style = starsStyle
-	}
-	return runGame(c, g, o)
+	noteOutOfReach(c, g.rule)
+	return g, c, nil
 }
 
-func readTypedPattern(c *console, o options) (*pattern, error) {
+func readTypedPattern(c *console, given settings) (*pattern, *console, error) {
 	if c.interactive {
 		fmt.Fprintln(c.stderr, "Draw the pattern with * for a live cell and . or a space for a dead one, or")
 		fmt.Fprintln(c.stderr, "paste a pattern file. Finish with a line that says end.")
 	}
 	source, err := unpacked(c.source)
 	if err != nil {
-		return nil, err
+		return nil, c, err
 	}
-	c.in = cleanText(source)
-	return readPattern(c.in, o, true)
+	in := cleanText(source)
+	p, err := readPattern(in, given, true)
+	return p, c.readingFrom(in), err
 }
 
 // loadPattern reads the file or, failing that, the built-in pattern of that name.
-func loadPattern(name string, o options) (*pattern, error) {
+func loadPattern(name string, given settings) (p *pattern, err error) {
 	if info, err := os.Stat(name); err != nil || info.IsDir() {
 		for _, b := range builtins() {
 			if strings.EqualFold(b.name, name) {
-				return decodePattern(strings.NewReader(b.text), o)
+				return decodePattern(strings.NewReader(b.text), given)
 			}
 		}
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, errors.New("no such file or built-in pattern (life -list names those)")
 		}
-	} else if info.Mode().IsRegular() { // a pipe can be read only once
-		if err := checkUnpackedSize(name); err != nil {
-			return nil, err
-		}
 	}
-	return readFile(name, maxPatternBytes, func(r io.Reader) (*pattern, error) { return decodePattern(r, o) })
-}
-
-// checkUnpackedSize refuses a small gzip file that unpacks to too much, in a
-// fraction of the time that reading it as a pattern would take.
-func checkUnpackedSize(name string) error {
-	_, err := readFile(name, maxPatternBytes, func(r io.Reader) (int64, error) {
-		unzipped, err := gzip.NewReader(r)
-		if err != nil {
-			return 0, err
-		}
-		return io.Copy(io.Discard, atMost(unzipped, maxPatternBytes))
-	})
-	if errors.As(err, new(errTooLarge)) {
+	err = readFile(name, maxPatternBytes, func(r io.Reader) error {
+		p, err = decodePattern(r, given)
 		return err
-	}
-	return nil // the real reading will meet any other fault
+	})
+	return p, err
 }
 
-func decodePattern(r io.Reader, o options) (*pattern, error) {
+func decodePattern(r io.Reader, given settings) (*pattern, error) {
 	r, err := unpacked(r)
 	if err != nil {
 		return nil, err
 	}
-	return readPattern(cleanText(atMost(r, maxPatternBytes)), o, false)
+	return readPattern(cleanText(atMost(r, maxPatternBytes)), given, false)
 }
 
 // unpacked undoes gzip, if r has it.
@@ -135,21 +121,21 @@ func unpacked(r io.Reader) (io.Reader, error) {
 }
 
 // place starts a game with the pattern on a board of the size it calls for.
-func (p *pattern) place(o options) (*game, error) {
-	s, size := o.over(p.settings), p.box.Size()
-	if !s.sized() {
+func (p *pattern) place(given settings) (*game, error) {
+	s, size := given.over(p.settings).over(textbook()), p.box.Size()
+	if s.width == 0 || !s.knows(sizeTopic) {
 		roomy := func(usual, needed int) int {
 			if needed <= usual {
 				return usual
 			}
 			return min(needed+defaultMargin, maxSide)
 		}
-		s.width, s.height = roomy(defaultWidth, size.X), roomy(defaultHeight, size.Y)
+		s.width, s.height = roomy(s.width, size.X), roomy(s.height, size.Y)
 	}
 	if size.X > s.width || size.Y > s.height {
 		return nil, fmt.Errorf("the pattern is %dx%d and does not fit a %dx%d board", size.X, size.Y, s.width, s.height)
 	}
-	if err := s.checkFit(); err != nil {
+	if err := s.check(); err != nil {
 		return nil, err
 	}
 	middle := image.Pt(s.width/2, s.height/2)
@@ -161,18 +147,19 @@ func (p *pattern) place(o options) (*game, error) {
 				size.X, size.Y, s.width, s.height, p.corner.X, p.corner.Y)
 		}
 	}
-	return newGame(p.toBoard(s.width, s.height, corner), s.rule), nil
+	return newGame(p.toBoard(s.width, s.height, corner), nil, s.rule), nil
 }
 
 // setRule takes a file's rule. What -rule replaces need not be supported,
 // except that cells with more states would lose their meaning.
-func (p *pattern) setRule(text string, o options) error {
+func (p *pattern) setRule(text string, given settings) error {
 	name, grid, hasGrid := splitRule(text)
 	var err error
-	if p.rule, err = parseRuleName(name); o.given["rule"] && !errors.As(err, new(errStates)) {
+	p.known |= ruleTopic | shapeTopic
+	if p.rule, err = parseRuleName(name); given.knows(ruleTopic) && !errors.As(err, new(errStates)) {
 		err = nil
 	}
-	if err == nil && hasGrid && !o.rule.sized() {
+	if err == nil && hasGrid && !given.knows(sizeTopic|edgesTopic) {
 		err = p.setGrid(grid)
 	}
 	if err != nil {
@@ -213,8 +200,8 @@ type format interface {
 }
 
 // readPattern reads to the end of in or, if typed, to a line "end".
-func readPattern(in *bufio.Reader, o options, typed bool) (*pattern, error) {
-	d := newDetector(o)
+func readPattern(in *bufio.Reader, given settings, typed bool) (*pattern, error) {
+	d := newDetector(given)
 	for column, total, empty := 0, 0, 0; ; {
 		piece, err := in.ReadSlice('\n')
 		if err != nil && err != io.EOF && err != bufio.ErrBufferFull {
@@ -247,7 +234,7 @@ func readPattern(in *bufio.Reader, o options, typed bool) (*pattern, error) {
 // A detector is the format of any file. Until a header names the real one,
 // which may follow any amount of text, it tries each that needs no header.
 type detector struct {
-	options  options
+	options  settings
 	line     int
 	named    format
 	guesses  [3]guess
@@ -269,9 +256,9 @@ type guess struct {
 	line   int // of err
 }
 
-func newDetector(o options) *detector {
+func newDetector(given settings) *detector {
 	body := newRLE()
-	return &detector{options: o, body: body, guesses: [...]guess{
+	return &detector{options: given, body: body, guesses: [...]guess{
 		guessBoard: {format: &printedBoard{}}, guessRLE: {format: body}, guessDrawing: {format: &drawing{}},
 	}}
 }
@@ -402,10 +389,10 @@ type rle struct {
 
 func newRLE() *rle { return &rle{pattern: pattern{settings: settings{rule: conway()}}} }
 
-func newRLEWithHeader(x, y, ruleText string, position []byte, o options) (*rle, error) {
+func newRLEWithHeader(x, y, ruleText string, position []byte, given settings) (*rle, error) {
 	r := newRLE()
 	if ruleText = strings.TrimSpace(ruleText); ruleText != "" {
-		if err := r.setRule(ruleText, o); err != nil {
+		if err := r.setRule(ruleText, given); err != nil {
 			return nil, err
 		}
 	}
@@ -542,78 +529,6 @@ func (r *rle) finish() (*pattern, error) {
 	return &r.pattern, r.endRow()
 }
 
-// eachRun visits the tokens of b in RLE, down to the closing !.
-func (b *board) eachRun(visit func(n int, mark byte)) {
-	lastRow := 0
-	for y := range b.height {
-		for x := 0; ; {
-			start := b.nextCell(x, y, true)
-			if start == b.width {
-				break
-			}
-			if y > lastRow {
-				visit(y-lastRow, '$')
-				lastRow = y
-			}
-			if start > x {
-				visit(start-x, 'b')
-			}
-			x = b.nextCell(start, y, false)
-			visit(x-start, 'o')
-		}
-	}
-	visit(1, '!')
-}
-
-// nextCell finds the first live or dead cell in row y from x on, or else the width.
-func (b *board) nextCell(x, y int, alive bool) int {
-	for ; x < b.width; x += patchSide - x%patchSide {
-		word := *b.word(x, y)
-		if !alive {
-			word = ^word
-		}
-		if word >>= x % patchSide; word != 0 {
-			return x + bits.TrailingZeros64(word)
-		}
-	}
-	return b.width
-}
-
-func appendRun(text []byte, n int, mark byte) []byte {
-	if n > 1 {
-		text = strconv.AppendInt(text, int64(n), 10)
-	}
-	return append(text, mark)
-}
-
-// rleBody is b in RLE, on one line and without a header.
-func rleBody(b *board) string {
-	var text []byte
-	b.eachRun(func(n int, mark byte) { text = appendRun(text, n, mark) })
-	return string(text)
-}
-
-// writeRLE writes the whole board as the box and its grid in the rule, so that
-// reading the file brings back the size, the rule and the edges too.
-func writeRLE(w io.Writer, b *board, r rule) {
-	const lineLength = 70
-	grid := 'P'
-	if r.wrap {
-		grid = 'T'
-	}
-	fmt.Fprintf(w, "x = %d, y = %d, rule = %v:%c%d,%d\n", b.width, b.height, r, grid, b.width, b.height)
-	var line []byte
-	b.eachRun(func(n int, mark byte) {
-		fits := len(line)
-		if line = appendRun(line, n, mark); len(line) > lineLength {
-			w.Write(line[:fits])
-			io.WriteString(w, "\n")
-			line = append(line[:0], line[fits:]...)
-		}
-	})
-	w.Write(append(line, '\n'))
-}
-
 var errLongLine = errors.New("the line is too long to be a row of any board")
 
 // A drawing is rows of live and dead marks. Blanks are dead cells too, but do
@@ -670,13 +585,6 @@ func (d *drawing) finish() (*pattern, error) {
 	return &d.pattern, nil
 }
 
-// writePlaintext writes full rows, so that the margins come back too.
-func writePlaintext(w io.Writer, b *board) {
-	newPrinter(dotsStyle).display(writerFunc(func(rows []byte) (int, error) {
-		return w.Write(bytes.ReplaceAll(rows, []byte("*"), []byte("O")))
-	}), b)
-}
-
 // A printedBoard is rows of A and d, which give the size of the board as well.
 type printedBoard struct {
 	pattern
@@ -726,7 +634,7 @@ func (p *printedBoard) finish() (*pattern, error) {
 	if p.height == 0 {
 		return nil, errors.New("a heading with no board under it")
 	}
-	p.rule = conway()
+	p.rule, p.known = conway(), sizeTopic
 	return &p.pattern, nil
 }
 
@@ -734,7 +642,7 @@ func (p *printedBoard) finish() (*pattern, error) {
 // Life 1.06, with one x y for each live cell.
 type lifeFile struct {
 	pattern
-	options options
+	options settings
 	blocks  bool // it is Life 1.05
 	comment bool
 
@@ -742,11 +650,11 @@ type lifeFile struct {
 	next   image.Point // where the block's next row starts
 }
 
-func newLifeFile(version string, o options) (*lifeFile, error) {
+func newLifeFile(version string, given settings) (*lifeFile, error) {
 	if version != "1.05" && version != "1.06" {
 		return nil, fmt.Errorf("the format Life %s is not supported, only 1.05 and 1.06", shorten(version))
 	}
-	return &lifeFile{pattern: pattern{settings: settings{rule: conway()}}, options: o, blocks: version == "1.05"}, nil
+	return &lifeFile{pattern: pattern{settings: settings{rule: conway()}}, options: given, blocks: version == "1.05"}, nil
 }
 
 func (f *lifeFile) read(line []byte, column int) (err error) {
@@ -880,7 +788,7 @@ func (c *canvas) toBoard(width, height int, corner image.Point) *board {
 		for x := 0; x < width; x += patchSide {
 			column := uint(x-shift.X) % maxSide
 			word, bit := column/64, column%64
-			*b.word(x, y+shift.Y) = row[word]>>bit | row[(word+1)%uint(len(row))]<<(64-bit)
+			b.add(x, y+shift.Y, row[word]>>bit|row[(word+1)%uint(len(row))]<<(64-bit))
 		}
 	}
 	return b
@@ -888,3 +796,110 @@ func (c *canvas) toBoard(width, height int, corner image.Point) *board {
 
 // trimmed is a board of just the box.
 func (c *canvas) trimmed() *board { return c.toBoard(c.box.Dx(), c.box.Dy(), image.Point{}) }
+
+// Writing.
+
+func isPlaintextName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".cells") }
+
+// savePattern writes the game's board in the format that the name's ending says.
+func savePattern(name string, g *game) error {
+	return replaceFile(name, func(w *bufio.Writer) {
+		if isPlaintextName(name) {
+			writePlaintext(w, g.board())
+		} else {
+			writeRLE(w, g.board(), g.colorB(), g.rule)
+		}
+	})
+}
+
+// writePlaintext writes full rows, so that the margins come back too.
+func writePlaintext(w io.Writer, b *board) {
+	newPrinter(dotsStyle).display(writerFunc(func(rows []byte) (int, error) {
+		return w.Write(bytes.ReplaceAll(rows, []byte("*"), []byte("O")))
+	}), b, nil)
+}
+
+// planeComment marks a saved endless plane, for which RLE has only the lack of a grid.
+const planeComment = "#C edges: none"
+
+// writeRLE writes the whole board as the box and its grid in the rule, so that
+// reading the file brings back the size, the rule and the edges too.
+func writeRLE(w io.Writer, b, colorB *board, r rule) {
+	const lineLength = 70
+	box := b.area()
+	if r.edges == noEdges {
+		if box = b.bounds(); box.Empty() {
+			box = box.Add(b.middle())
+		}
+		at := box.Min.Sub(b.middle())
+		fmt.Fprintf(w, "#CXRLE Pos=%d,%d\n%s\n", at.X, at.Y, planeComment)
+	}
+	fmt.Fprintf(w, "x = %d, y = %d, rule = %s\n", box.Dx(), box.Dy(), r.on(b))
+	var line []byte
+	eachRun(b, colorB, box.Min, func(n int, mark byte) {
+		fits := len(line)
+		if line = appendRun(line, n, mark); len(line) > lineLength {
+			w.Write(line[:fits])
+			io.WriteString(w, "\n")
+			line = append(line[:0], line[fits:]...)
+		}
+	})
+	w.Write(append(line, '\n'))
+}
+
+// rleBody is b in RLE, on one line and without a header.
+func rleBody(b *board) string {
+	var text []byte
+	eachRun(b, nil, image.Point{}, func(n int, mark byte) { text = appendRun(text, n, mark) })
+	return string(text)
+}
+
+func appendRun(text []byte, n int, mark byte) []byte {
+	if n > 1 {
+		text = strconv.AppendInt(text, int64(n), 10)
+	}
+	return append(text, mark)
+}
+
+// eachRun visits the tokens of RLE for the cells from a corner on, down to the closing !.
+func eachRun(b, colorB *board, corner image.Point, visit func(n int, mark byte)) {
+	dead, live := byte('b'), byte('o')
+	if colorB != nil {
+		dead, live = '.', 'A'
+	}
+	// The live run that ends at next is held back, as it may go on in the following word.
+	next, held, heldMark := corner, 0, live
+	flush := func() {
+		if held > 0 {
+			visit(held, heldMark)
+		}
+		held = 0
+	}
+	b.eachLiveWord(func(left, y int, cells uint64) {
+		var wordB uint64
+		if colorB != nil {
+			colorB.eachWord(deadEdges, left, left+patchSide, y, func(_ int, cells uint64) { wordB = cells })
+		}
+		for cells != 0 {
+			start, mark, alike := bits.TrailingZeros64(cells), live, cells&^wordB
+			if wordB>>start&1 == 1 {
+				mark, alike = 'B', wordB
+			}
+			x, n := left+start, bits.TrailingZeros64(^(alike >> start))
+			if y != next.Y || x != next.X || mark != heldMark {
+				flush()
+			}
+			if y > next.Y {
+				visit(y-next.Y, '$')
+				next = image.Pt(corner.X, y)
+			}
+			if x > next.X {
+				visit(x-next.X, dead)
+			}
+			next.X, held, heldMark = x+n, held+n, mark
+			cells &^= lowBits(start + n)
+		}
+	})
+	flush()
+	visit(1, '!')
+}

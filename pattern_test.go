@@ -1,5 +1,7 @@
 package main
 
+// Rules and pattern files, read and written.
+
 import (
 	"bytes"
 	"compress/gzip"
@@ -18,6 +20,18 @@ func gzipped(text string) string {
 	io.WriteString(w, text)
 	w.Close()
 	return packed.String()
+}
+
+// loaded returns step 0 of a run.
+func loaded(t *testing.T, input, args string, more ...string) *board {
+	t.Helper()
+	return picture(strings.TrimPrefix(life(input, args+" -steps 0 -style dots", more...).succeeds(t), "Step 0:"))
+}
+
+// trimmed is a board of just the live cells.
+func trimmed(b *board) *board {
+	box := b.bounds()
+	return b.moved(box.Min.Mul(-1), box.Dx(), box.Dy())
 }
 
 func gliderFiles() []string {
@@ -131,7 +145,7 @@ func TestInputOverALimitIsRefused(t *testing.T) {
 	for size, want := range map[int]error{1000: nil, 1001: errTooLarge(1000)} {
 		text := strings.Repeat("x", size)
 		_, fromStream := io.ReadAll(atMost(strings.NewReader(text), 1000))
-		_, fromFile := readFile(tempFile(t, "big", text), 1000, io.ReadAll)
+		fromFile := readFile(tempFile(t, "big", text), 1000, func(io.Reader) error { return nil })
 		if fromStream != want || fromFile != want {
 			t.Errorf("%d bytes: %v and %v, want %v", size, fromStream, fromFile, want)
 		}
@@ -169,30 +183,22 @@ func TestSavedBoardsComeBack(t *testing.T) {
 	random, folder := seeded(9), t.TempDir()
 	for range 100 {
 		b := soup(random, pick(random, 5, 63, 64, 65, 129, 300), pick(random, 1, 2, 64, 65))
-		r := randomRule(random, pick(random, 1, 1, 2, 5))
-		for _, name := range []string{"board.rle", "board.CELLS"} {
-			path, o := filepath.Join(folder, name), defaultOptions()
-			if err := save(path, b, r); err != nil {
-				t.Fatal(err)
-			}
-			p, err := loadPattern(path, o)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got := p.trimmed(); got.width != b.width || got.height != b.height || !got.equal(b) {
-				t.Fatalf("%s differs:\n%s", name, contentOf(t, path))
-			}
-			if name != "board.rle" {
-				continue
-			}
-			g, err := p.place(o)
-			if err != nil || !following(g.board, g.rule).equal(following(b, r)) {
-				t.Fatalf("%v came back as %v: %v", r, p.rule, err)
-			}
-			for _, line := range strings.Fields(strings.SplitN(contentOf(t, path), "\n", 2)[1]) {
-				if len(line) > 70 || isDigits(line[len(line)-1:]) {
-					t.Fatalf("a line of RLE is %q", line)
-				}
+		r := randomRule(random, pick(random, 1, 1, 2, 5), deadEdges, torus)
+		if r.distance == 1 {
+			r.edges = pick(random, r.edges, klein, sidewaysKlein, crossSurface)
+		}
+		size := fmt.Sprintf("-size %dx%d", b.width, b.height)
+		rle, cells := filepath.Join(folder, "board.rle"), filepath.Join(folder, "board.CELLS")
+		for _, path := range []string{rle, cells} {
+			life(draw(b, "*", ".", ""), "- -summary -steps 0 "+size, "-rule", r.on(b), "-save", path).succeeds(t)
+		}
+		sameText(t, "plaintext", contentOf(t, cells), draw(b, "O", ".", ""))
+		sameText(t, "plaintext again", pictureOf(loaded(t, "", size, cells)), pictureOf(b))
+		sameText(t, r.on(b), life("", "-auto -until never -steps 1 -style dots", rle).succeeds(t),
+			"Step 0:\n"+draw(b, "*", ".", "")+"Step 1:\n"+draw(plainStep(b, r), "*", ".", ""))
+		for _, line := range strings.Fields(strings.SplitN(contentOf(t, rle), "\n", 2)[1]) {
+			if len(line) > 70 || isDigits(line[len(line)-1:]) {
+				t.Fatalf("a line of RLE is %q", line)
 			}
 		}
 	}
@@ -238,16 +244,13 @@ func FuzzPattern(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := decodePattern(strings.NewReader(text), defaultOptions())
-		if err != nil || p.box.Empty() || p.box.Dx()*p.box.Dy() > 1<<20 {
+		first, second := filepath.Join(t.TempDir(), "1.rle"), filepath.Join(t.TempDir(), "2.rle")
+		if r := life(text, "- -summary -steps 0 -save", first); r.status != 0 {
+			r.refused(t, "standard input: ")
 			return
 		}
-		b := p.trimmed()
-		var saved bytes.Buffer
-		writeRLE(&saved, b, p.rule)
-		if again, err := decodePattern(&saved, defaultOptions()); err != nil || !again.trimmed().equal(b) {
-			t.Errorf("does not come back from RLE: %v", err)
-		}
+		life("", "-summary -steps 0 -save", second, first).succeeds(t)
+		sameText(t, "saved again", contentOf(t, second), contentOf(t, first))
 	})
 }
 
@@ -274,12 +277,75 @@ func FuzzRLEFastPath(f *testing.F) {
 
 func BenchmarkReadRLE(b *testing.B) {
 	var file bytes.Buffer
-	writeRLE(&file, randomBoard(2048, 2048, 2048*1024, seeded(1)), conway())
+	writeRLE(&file, randomBoard(2048, 2048, 2048*1024, seeded(1)), nil, conway())
 	b.SetBytes(int64(file.Len()))
 	b.ResetTimer()
 	for range b.N {
-		if _, err := decodePattern(bytes.NewReader(file.Bytes()), defaultOptions()); err != nil {
-			b.Fatal(err)
+		life(file.String(), "- -summary -steps 0").succeeds(b)
+	}
+}
+
+func TestRuleStrings(t *testing.T) {
+	for want, spellings := range map[string][]string{
+		"B3/S23":                       {"b3s23", "S23/B3", "s32b3", "23/3", " B3 / S23 ", "Life", "CONWAY", "LifeHistory", "23/3/2", "R1,C0,M1,S3..4,B3..3,NM"},
+		"B36/S23":                      {"HighLife", "B36/23", "36/S23", "S23/36", "23/B36"},
+		"B2/S34H":                      {"34/2h", "B2/34H", "R1,C2,S3-4,B2,NH"},
+		"R2,C2,S3-4,B2,NH":             {},
+		"Immigration":                  {"IMMIGRATION"},
+		"B2/S":                         {"Seeds", "/2", "B2"},
+		"B/S":                          {"/", "R1,C2,S,B"},
+		"B1/S12V":                      {"12/1v", "B15/S12V", "R1,C2,S1-2,B1,N+"},
+		"R2,C2,S1-2,4,B4,6,N+":         {"r2,c0,s4,2,1,b6,4,n+"},
+		"R2,C2,S,B3,NN":                {"R2,C1,M1,S0..0,B3..3,NN"},
+		"R3,C0,M0,S0..48,B5..5,NM":     {"R3,C2,S0-99999999999,B5"},
+		"R5,C0,M0,S33..57,B34..45,NM":  {"R5,C0,M1,S34..58,B34..45,NM", "R5,C0,S33-57,B34-45", "5,34,45,34,58"},
+		"R500,C0,M0,S1..1,B2..2000,NN": {},
+	} {
+		for _, text := range append(spellings, want) {
+			if s, err := parseRule(text); err != nil || s.rule.String() != want || s.knows(sizeTopic) {
+				t.Errorf("%q: %v, %v; want %s", text, s.rule, err, want)
+			}
 		}
 	}
+	for text, want := range map[string]string{
+		"Life:P80,22": "P80,22", "B3/S23 : t30": "T30,30", "Life:K8*,2": "K8*,2", "Life:K8,2*": "K8,2*", "Life:k8,2": "K8,2*", "Life:C8": "C8,8",
+	} {
+		if s, err := parseRule(text); err != nil || s.rule.on(newBoard(s.width, s.height)) != "B3/S23:"+want {
+			t.Errorf("%q: %+v, %v", text, s, err)
+		}
+	}
+}
+
+func TestUnsupportedRulesAreRefusedByName(t *testing.T) {
+	for why, rules := range map[string][]string{
+		"non-totalistic":       {"B2-a/S12", "B2c/S"},
+		"more than two states": {"345/2/4", "B2/S/C3", "R2,C3,S1,B2"},
+		"neighborhood NC":      {"R2,C2,S1,B2,NC"},
+		"rule tables":          {"WireWorld", "", "B3/S23/B4"},
+		"grid is not":          {"Life:K10*,10*", "Life:C5*,5", "Life:T5,5*", "Life:S5", "Life:T10+1,10", "Life:"},
+		"side of 0":            {"Life:T0,10", "Life:K0,0"},
+		"from 1 to 16384":      {"Life:P16385"},
+		"from 1 to 500":        {"R0,C2,S1,B2", "R501,C2,S1,B2"},
+		"rising ranges":        {"R2,C2,S5-3,B2"},
+	} {
+		for _, text := range rules {
+			life("", "-rule", text).refused(t, why, `"`+text+`"`)
+		}
+	}
+}
+
+func FuzzRule(f *testing.F) {
+	for _, seed := range []string{"B3/S23:T8", "23/3V", "R2,C2,S1-2,4,B4,6,N+", "R5,C0,M1,S34..58,B34..45,NM"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := parseRule(text)
+		if err != nil {
+			return
+		}
+		again, err := parseRule(s.rule.String())
+		if err != nil || again.rule.String() != s.rule.String() || again.rule.neighborhood() != s.rule.neighborhood() {
+			t.Errorf("%q is written as %v and read back as %v, %v", text, s.rule, again.rule, err)
+		}
+	})
 }

@@ -1,29 +1,17 @@
 package main
 
-// The dialogue: five questions, another try after a bad answer, and a pause
-// after each step.
+// The dialogue: five questions, another try after a bad answer, and then the
+// loop of display, pause, generation.
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 )
-
-// settings holds the five answers, whether they were typed or came from flags or a file.
-type settings struct {
-	width, height int
-	rule          rule
-	tiles         int
-}
-
-func (s settings) sized() bool { return s.width > 0 }
 
 // A question is one of the five, in the order they are asked.
 type question int
@@ -37,8 +25,6 @@ const (
 	questionCount
 )
 
-func isList(q question) bool { return q == askSurvive || q == askBirth }
-
 func (q question) prompt() string {
 	return [...]string{
 		askSize:     "Enter the size of the board: ",
@@ -49,33 +35,52 @@ func (q question) prompt() string {
 	}[q]
 }
 
+// topic is the part of the settings that q asks about.
+func (q question) topic() topics {
+	switch q {
+	case askSize:
+		return sizeTopic
+	case askTiles:
+		return tilesTopic
+	}
+	return ruleTopic
+}
+
+func isList(q question) bool { return q == askSurvive || q == askBirth }
+
 const (
 	reenterPrompt = ", re-enter: "
 	pausePrompt   = "Press enter to continue: "
 	maxRefusals   = 1000 // in a row from a script, which may well be endless
 )
 
-// playDialogue is the course program.
-func playDialogue(c *console, o options) error {
-	s, err := askQuestions(c, o)
+// startDialogue asks what the given settings leave open, and places the tiles.
+func startDialogue(c *console, given settings, seed uint64) (*game, error) {
+	s, err := askQuestions(c, given)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	b, err := slowly(c, "placing tiles", func() (*board, error) {
-		return randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(o.seed, 0))), nil
+	var g *game
+	err = c.slowly("placing tiles", func() error {
+		var colorB *board
+		live := randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(seed, 0)))
+		if s.rule.twoColors {
+			colorB = live.everyOther()
+		}
+		g = newGame(live, colorB, s.rule)
+		return nil
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return runGame(c, newGame(b, s.rule), o)
+	return g, nil
 }
 
-// askQuestions asks for whatever the flags leave open.
-func askQuestions(c *console, o options) (settings, error) {
-	s := o.over(settings{})
+func askQuestions(c *console, given settings) (settings, error) {
+	s := given
 	var lists []string // as typed
 	for q := range questionCount {
-		if !o.answersFor(q) {
+		if !given.knows(q.topic()) {
 			answer, err := ask(c, q, &s)
 			if err != nil {
 				return s, err
@@ -84,27 +89,14 @@ func askQuestions(c *console, o options) (settings, error) {
 				lists = append(lists, answer)
 			}
 		}
-		switch q {
-		case askSize:
-			if err := s.checkFit(); err != nil {
-				return s, err
-			}
-		case askDistance:
-			c.noteOutOfReach(s.rule, lists...)
+		if err := s.check(); err != nil { // an answer can rule out a flag
+			return s, err
+		}
+		if q == askDistance {
+			noteOutOfReach(c, s.rule, lists...)
 		}
 	}
 	return s, nil
-}
-
-// answersFor says whether a flag answers q, which is then not asked.
-func (o options) answersFor(q question) bool {
-	switch q {
-	case askSize:
-		return o.given["size"] || o.rule.sized()
-	case askTiles:
-		return o.given["tiles"]
-	}
-	return o.given["rule"]
 }
 
 // ask repeats a question until s accepts the answer.
@@ -129,90 +121,6 @@ func ask(c *console, q question, s *settings) (string, error) {
 	}
 }
 
-// runGame plays g in the way the flags ask for, and saves it however it ends.
-func runGame(c *console, g *game, o options) (err error) {
-	switch {
-	case o.summary:
-		err = playQuietly(c, g, o)
-	case o.given["delay"] && canAnimate(c.stdout):
-		err = playAnimated(c, g, o)
-	default:
-		err = playPrinted(c, g, o)
-	}
-	if o.given["save"] {
-		return saveAfter(c, g, o.save, err)
-	}
-	return err
-}
-
-// playPrinted prints every step, and the final state if the board stabilizes.
-func playPrinted(c *console, g *game, o options) error {
-	p := newPrinter(o.style)
-	period, err := play(c, g, o, func() error {
-		c.print("Step " + strconv.FormatInt(g.step, 10) + ":\n")
-		return p.display(c.out, g.board)
-	})
-	if err != nil || period == 0 || g.step == o.steps {
-		return err
-	}
-	c.print(stabilized(g, period))
-	return p.display(c.out, g.board)
-}
-
-// stabilized is the text over the final state.
-func stabilized(g *game, period int) (text string) {
-	if period > 1 {
-		text = fmt.Sprintf("Step %d %s.\n", g.step, repeats(g, period))
-	}
-	return text + "Board has stabilized, final state:\n"
-}
-
-func repeats(g *game, period int) string {
-	return fmt.Sprintf("repeats step %d (period %d)", g.step-int64(period), period)
-}
-
-// play is the loop of every run: show, pause, generation. It returns the period
-// if the board stabilized, and otherwise 0.
-func play(c *console, g *game, o options, show func() error) (period int, err error) {
-	for {
-		if err := show(); err != nil {
-			return 0, err
-		}
-		last := g.step == o.steps
-		if !last {
-			if more, err := pause(c, o); !more || err != nil {
-				return 0, err
-			}
-		}
-		period = g.period(c.ctx, o.longest)
-		if err := c.interrupted(); err != nil || period > 0 || last {
-			return period, err
-		}
-		g.generation()
-	}
-}
-
-// pause waits for Enter or for the delay, and says whether to go on.
-func pause(c *console, o options) (more bool, err error) {
-	if o.auto {
-		if o.delay > 0 {
-			err = c.out.Flush()
-			select {
-			case <-time.After(o.delay):
-			case <-c.ctx.Done():
-			}
-		}
-		return true, err
-	}
-	line, err := c.prompt(pausePrompt)
-	if err == io.EOF {
-		return false, nil
-	}
-	return !isQuit(line), err
-}
-
-func isQuit(line string) bool { return strings.EqualFold(line, "q") || strings.EqualFold(line, "quit") }
-
 // set stores the answer to q, or returns its refusal.
 func (s *settings) set(q question, answer string) (refusal error) {
 	switch q {
@@ -232,133 +140,103 @@ func (s *settings) set(q question, answer string) (refusal error) {
 	return refusal
 }
 
-// setSize reads "10", or "80x22" with the width first.
-func (s *settings) setSize(answer string) error {
-	first, second, oblong := strings.Cut(strings.ToLower(answer), "x")
-	if !oblong {
-		second = first
-	}
-	width, badWidth := wholeNumber(first)
-	height, badHeight := wholeNumber(second)
-	if err := cmp.Or(badWidth, badHeight); err != nil {
-		return err
-	}
-	if min(width, height) < 1 || max(width, height) > maxSide {
-		return fmt.Errorf("size must be from 1 to %d", maxSide)
-	}
-	s.width, s.height = width, height
-	return nil
+// An ending says when a run is over.
+type ending struct {
+	last    int64 // the last step to show, or -1 for no limit
+	longest int   // the longest period that counts as stabilized
 }
 
-func (s settings) checkDistance() error {
-	switch d := s.rule.distance; {
-	case d > max(s.width, s.height):
-		return errors.New("greater than the dimensions of the board")
-	case d < 1:
-		return errors.New("distance must be at least 1")
-	case d > maxDistance:
-		return fmt.Errorf("distance must be at most %d", maxDistance)
-	}
-	return nil
-}
+// A pause waits between two steps, and says whether to go on.
+type pause func() (more bool, err error)
 
-func (s settings) checkTiles() error {
-	switch {
-	case s.tiles > s.width*s.height:
-		return errors.New("too many live tiles")
-	case s.tiles < 0:
-		return errors.New("must not be negative")
-	}
-	return nil
-}
-
-// checkFit holds what flags or a file have settled against the size of the
-// board. Nobody is there to re-enter those, so a refusal ends the run.
-func (s settings) checkFit() error {
-	if err := s.checkDistance(); err != nil && s.rule.distance != 0 {
-		return fmt.Errorf("the rule's distance %d is %w (%dx%d)", s.rule.distance, err, s.width, s.height)
-	}
-	if err := s.checkTiles(); err != nil {
-		return fmt.Errorf("-tiles %d is %w for a %dx%d board", s.tiles, err, s.width, s.height)
-	}
-	return nil
-}
-
-// huge stands for every number too big for a 32-bit int.
-const huge = math.MaxInt32
-
-// wholeNumber reads a decimal number, with or without a sign.
-func wholeNumber(text string) (int, error) {
-	text = strings.TrimSpace(text)
-	// ParseInt would call 99999999999abc too large, before it got to the letters.
-	n, err := strconv.ParseInt(text, 10, 32)
-	if errors.Is(err, strconv.ErrSyntax) || !isDigits(strings.TrimLeft(text, "+-")) {
-		return 0, errors.New("not a whole number")
-	}
-	return int(n), nil
-}
-
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-
-// parseCounts reads a list such as "2 3", "[2, 3]", "34-58" or "none".
-func parseCounts(answer string) (counts, error) {
-	const refusal = "not a list of counts (such as 2 3, or none)"
-	items := listItems(answer)
-	if len(items) == 0 {
-		return nil, errors.New(refusal)
-	}
-	if len(items) == 1 && strings.EqualFold(items[0], "none") {
-		return nil, nil
-	}
-	var list counts
-	for _, item := range items {
-		from, to, isRange := strings.Cut(strings.TrimPrefix(item, "+"), "-")
-		if !isRange {
-			to = from
+// play is the loop of every run. It returns the period if the board stabilized,
+// and otherwise 0.
+func play(c *console, g *game, end ending, display func() error, wait pause) (period int, err error) {
+	for {
+		if err := display(); err != nil {
+			return 0, err
 		}
-		if !isDigits(from) || !isDigits(to) || compareDigits(from, to) > 0 {
-			return nil, errors.New(refusal)
-		}
-		low, _ := wholeNumber(from)
-		high, _ := wholeNumber(to)
-		list = append(list, span{low, high})
-	}
-	return list, nil
-}
-
-// listItems takes off the quotes or brackets around a list, and splits it.
-func listItems(answer string) []string {
-	for _, pair := range [...][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"(", ")"}, {"[", "]"}} {
-		if inside, ok := strings.CutPrefix(answer, pair[0]); ok && strings.HasSuffix(inside, pair[1]) {
-			answer = strings.TrimSuffix(inside, pair[1])
-		}
-	}
-	return strings.FieldsFunc(answer, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-}
-
-// compareDigits orders two numbers of any length.
-func compareDigits(a, b string) int {
-	a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
-	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
-}
-
-// noteOutOfReach points out counts that no cell can have, such as 23 typed for
-// 2 3. It quotes the lists as typed if there are any, since a span cannot hold
-// the digits of a huge number.
-func (c *console) noteOutOfReach(r rule, typed ...string) {
-	if len(typed) == 0 {
-		typed = []string{r.survive.String(), r.birth.String()}
-	}
-	for _, list := range typed {
-		var beyond []string
-		for _, item := range listItems(list) {
-			if one, _ := parseCounts(item); len(one) == 1 && one[0].high > r.neighborhood() {
-				beyond = append(beyond, item)
+		last := g.step == end.last
+		if !last {
+			if more, err := wait(); !more || err != nil {
+				return 0, err
 			}
 		}
-		if len(beyond) > 0 {
-			c.note("note: %s is out of reach, as a cell has at most %d neighbors",
-				shorten(strings.Join(beyond, " ")), r.neighborhood())
+		period = g.period(c.ctx, end.longest)
+		if err := c.interrupted(); err != nil || period > 0 || last {
+			return period, err
+		}
+		if err := g.advance(); err != nil { // one generation
+			return 0, fmt.Errorf("after step %d, %w", g.step, err)
 		}
 	}
+}
+
+// waitForEnter goes on at any line but q. The end of input ends the run too.
+func waitForEnter(c *console) pause {
+	return func() (bool, error) {
+		line, err := c.prompt(pausePrompt)
+		if err == io.EOF {
+			return false, nil
+		}
+		return !isQuit(line), err
+	}
+}
+
+func isQuit(line string) bool { return strings.EqualFold(line, "q") || strings.EqualFold(line, "quit") }
+
+func waitFor(c *console, delay time.Duration) pause {
+	return func() (bool, error) { return true, c.sleep(delay) }
+}
+
+// playPrinted prints every step, and the final state if the board stabilizes.
+func playPrinted(c *console, g *game, end ending, s style, wait pause) error {
+	p := newPrinter(s)
+	period, err := play(c, g, end, func() error {
+		c.print("Step " + strconv.FormatInt(g.step, 10) + ":\n")
+		return p.display(c.out, g.board(), g.colorB())
+	}, wait)
+	if err != nil || period == 0 || g.step == end.last {
+		return err
+	}
+	c.print(stabilized(g, period))
+	return p.display(c.out, g.board(), g.colorB())
+}
+
+// playQuietly prints nothing but a line about the last step.
+func playQuietly(c *console, g *game, end ending, wait pause) error {
+	report, stop := c.showCount("step")
+	period, err := play(c, g, end, func() error {
+		report(g.step)
+		return nil
+	}, wait)
+	stop()
+	if err != nil {
+		return err
+	}
+	return c.print(summary(g, period) + "\n")
+}
+
+// stabilized is the text over the final state.
+func stabilized(g *game, period int) (text string) {
+	if period > 1 {
+		text = fmt.Sprintf("Step %d %s.\n", g.step, repeats(g, period))
+	}
+	return text + "Board has stabilized, final state:\n"
+}
+
+func summary(g *game, period int) string {
+	live, colorB := g.population()
+	line := fmt.Sprintf("Step %d: population %d", g.step, live)
+	if g.rule.twoColors {
+		line += fmt.Sprintf(" (%d A, %d B)", live-colorB, colorB)
+	}
+	if period > 0 {
+		line += ", " + repeats(g, period)
+	}
+	return line
+}
+
+func repeats(g *game, period int) string {
+	return fmt.Sprintf("repeats step %d (period %d)", g.step-int64(period), period)
 }

@@ -1,215 +1,533 @@
 package main
 
-// The same generation, fast.
+// The generation of life.go, fast. In order: a game and its sleeping tiles,
+// the kernel for distance 1, the kernels for any distance, noticing a repeat,
+// and boards read and written a word at a time.
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"image"
 	"math/bits"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
 
-// A stepper computes each generation of one game.
+// The limits of the endless plane. The first keeps a column within 32 bits.
+const (
+	maxReach   = 1_000_000_000 // cells from the middle
+	maxPatches = 100_000
+)
+
+var (
+	errTooFar  = errors.New("the live cells reach more than 1,000,000,000 cells from the middle of the plane")
+	errTooMany = errors.New("the live cells reach into more than 100,000 blocks of 64x64")
+)
+
+// A game is a board on its way through the generations.
 //
-// It writes over the board from two steps ago. If nothing within the rule's
-// distance of a patch differs from two steps ago, the patch will come out as it
-// did then, and that is already in place. So empty space, still lifes and
-// blinkers sleep, and cost nothing until a change nearby wakes them.
-type stepper struct {
-	rule       rule
-	terms      []term                                   // the rule for stepNear, at distance 1
-	newCounter func(*board, image.Rectangle) rowCounter // and for stepFar, at any other
+// It writes each step over the one two steps ago. If nothing near a row differs
+// from two steps ago, the row will come out as it did then, and that is already
+// in place. So empty space, still lifes and blinkers sleep, and cost nothing
+// until a change nearby wakes them.
+type game struct {
+	rule rule
+	step int64
 
-	steps  int64
-	states []patchState // one for each patch
-	all    []int        // every patch's number
-	awake  []int        // the patches that the next step must compute
-	woken  []int        // room for the list that follows awake
-	hashes [2]uint64    // of the board at even and at odd steps: the sum over its patches
+	// Layers 0 and 1 are the live cells at even and at odd steps. With two
+	// colors, layers 2 and 3 are those of them that are B.
+	layers []*board
+
+	tiles        map[place]*tile
+	all          []*tile // the same
+	awake, woken []*tile // for this step, and for the next
+	busy         bool    // all rows of all tiles are awake, whatever the tiles say
+	void, wall   *tile   // the neighbor that is not made yet, and the one beyond a dead edge
+	sweepAt      int     // the number of tiles at which empty ones are freed
+	outgrown     error   // why the plane has no room for another step
+
+	near, votes *nearKernel // at distance 1: for the live cells, and for their color
+	newCounter  func(*board, image.Rectangle) rowCounter
+	scratch     scratch
+
+	counting    bool      // populations are kept up to date only once they are asked for
+	populations [4]int    // by layer
+	hashes      [2]uint64 // at even and at odd steps
+	history     history
 }
 
-type patchState struct {
-	changed image.Rectangle // holds the cells that differ from two steps ago
-	hashes  [2]uint64       // at even and at odd steps
-	rehash  uint64          // what the last step added to its hash
-	wokenAt int64
+// A tile is all that a game keeps for one place.
+type tile struct {
+	// What its neighbors need comes first, in one line of the processor's cache.
+	cells         [4]*patch // by layer
+	dirty         uint64    // a bit for each row that the next step must compute
+	columns, rows uint8     // that are on the board
+	special       bool      // it lies on a twisted edge, or at the end of the plane
+	at            place
+
+	seed    uint64           // of its hashes
+	near    [9]*tile         // in reading order, with itself in the middle
+	changed change           // in the last step
+	hashes  [4][bands]uint64 // by layer
 }
 
-// Below this much work, starting goroutines costs more than it saves.
-const nearPatchesPerCore, farPatchesPerCore = 128, 16
+const (
+	west, itself, east = 3, 4, 5 // in tile.near
+	up, down           = -3, 3
+)
 
-func newStepper(b *board, r rule) *stepper {
-	s := &stepper{rule: r, states: make([]patchState, len(b.patches)), all: make([]int, len(b.patches))}
+// A change says where a tile differs from two steps ago. It has a bit for each
+// such row and column, and for the bands of rows that differ at either side.
+type change struct{ rows, columns, west, east uint64 }
+
+func (c change) with(d change) change {
+	return change{c.rows | d.rows, c.columns | d.columns, c.west | d.west, c.east | d.east}
+}
+
+// A tally is what some tiles have added to a game's totals in one step.
+type tally struct {
+	changed     int
+	hash        uint64
+	populations [2]int // of the live cells, and of color B
+}
+
+// newGame starts from the live cells and, with two colors, those that are B
+// (or nil). It takes over their patches.
+func newGame(live, colorB *board, r rule) *game {
+	g := &game{rule: r, tiles: make(map[place]*tile, len(live.patches))}
+	g.layers = []*board{live, newBoard(live.width, live.height)}
+	if r.twoColors {
+		g.layers = append(g.layers, cmp.Or(colorB, newBoard(live.width, live.height)), newBoard(live.width, live.height))
+		most := counts{{2, 3}} // of three parents
+		g.votes = newNearKernel(rule{survive: most, birth: most, distance: 1, edges: r.edges})
+	}
 	switch {
 	case r.distance == 1:
-		s.terms = nearTerms(r)
+		g.near = newNearKernel(r)
 	case fitsBytes(r):
-		s.newCounter = byteCounters(r)
+		g.newCounter = byteCounters(r)
 	default:
-		s.newCounter = farCounters(r)
+		g.newCounter = farCounters(r)
 	}
-	for i := range b.patches {
-		s.all[i] = i
-		s.states[i].hashes[0] = hashPatch(i, &b.patches[i])
-		s.hashes[0] += s.states[i].hashes[0]
-	}
-	s.awake = s.all
-	return s
-}
+	empty := new(patch)
+	g.void = &tile{cells: [4]*patch{empty, empty, empty, empty}, columns: patchSide, rows: patchSide, dirty: 1}
+	g.wall = &tile{cells: g.void.cells, columns: patchSide, rows: patchSide, dirty: 1} // dirty, so never listed as woken
 
-// hash is the same for equal boards, and almost never for different ones.
-func (s *stepper) hash() uint64 { return s.hashes[s.steps&1] }
-
-// advance writes the generation after from over to, which holds the one before.
-func (s *stepper) advance(from, to *board) {
-	s.steps++
-	switch shares := len(s.awake) / nearPatchesPerCore; {
-	case s.rule.distance > 1:
-		s.advanceFar(from, to)
-	case shares < 2:
-		s.stepNear(from, to, s.awake)
-	default: // many small shares, so that one slow core holds nobody up
-		forEach(context.Background(), int64(shares), func(i int64) {
-			s.stepNear(from, to, s.awake[len(s.awake)*int(i)/shares:len(s.awake)*int(i+1)/shares])
-		})
+	places := live.places()
+	if r.birth.has(0) { // then no space stays empty
+		places = placesIn(live.area())
 	}
-	changed := 0
-	for _, i := range s.awake {
-		state := &s.states[i]
-		s.hashes[s.steps&1] += state.rehash
-		if !state.changed.Empty() {
-			changed++
+	for _, at := range places {
+		t := g.newTile(at)
+		t.changed = g.start(t)
+		for layer := 0; layer < len(g.layers); layer += 2 {
+			g.hashes[0] += t.cells[layer].replace(t.cells[layer], 0, bands-1, t.key(layer), &t.hashes[layer], new([bands]uint64))
 		}
 	}
-	// The first step had no real board to compare with; and on a busy board
-	// it is quicker to wake everything than to look for the exceptions.
-	if s.steps == 1 || changed > len(s.all)/2 {
-		s.awake = s.all
+	g.wakeAroundChanges(g.all[:len(places):len(places)])
+	return g
+}
+
+// start is where a tile's step 0 differs from the empty boards before it.
+func (g *game) start(t *tile) change {
+	rows, columns := t.cells[0].extent()
+	if g.rule.birth.has(0) {
+		rows, columns = lowBits(int(t.rows)), lowBits(int(t.columns))
+	}
+	return change{rows, columns, rows * (columns & 1), rows * (columns >> (t.columns - 1))}
+}
+
+// board returns the live cells. It belongs to the game, and the next step but one overwrites it.
+func (g *game) board() *board { return g.layers[g.step&1] }
+
+// colorB returns the live cells that are B, or nil if the rule has one color.
+func (g *game) colorB() *board {
+	if !g.rule.twoColors {
+		return nil
+	}
+	return g.layers[2+g.step&1]
+}
+
+// population counts the live cells, and those of them that are B.
+func (g *game) population() (live, colorB int) {
+	if !g.counting {
+		g.counting = true
+		for i, b := range g.layers {
+			g.populations[i] = b.population()
+		}
+	}
+	return g.populations[g.step&1], g.populations[2+g.step&1]
+}
+
+// Below this many tiles for each core, starting goroutines costs more than it saves.
+const nearTilesPerCore, farTilesPerCore = 128, 16
+
+// advance takes the game one generation on. It fails, and changes nothing, only
+// if the endless plane has no room for that.
+func (g *game) advance() error {
+	if g.outgrown != nil {
+		return g.outgrown
+	}
+	g.step++
+	var total tally
+	if g.near != nil && len(g.awake) < 2*nearTilesPerCore {
+		g.stepNear(g.awake, &g.scratch, &total)
 	} else {
-		s.wakeAroundChanges(to)
+		total = g.stepInShares()
 	}
+	g.hashes[g.step&1] += total.hash
+	g.populations[g.step&1] += total.populations[0]
+	g.populations[2+g.step&1] += total.populations[1]
+
+	if g.step == 1 { // step 0 did not follow from an empty board, so it is news for one more step
+		for _, t := range g.awake {
+			t.changed = t.changed.with(g.start(t))
+		}
+	}
+	// On a large, busy board it is quicker to wake everything than to look for the exceptions.
+	g.busy = total.changed > max(len(g.all)/2, farTilesPerCore) && g.rule.edges != noEdges &&
+		len(g.all) == ceilDiv(g.board().width, patchSide)*ceilDiv(g.board().height, patchSide)
+	if g.busy {
+		g.awake = append(g.awake[:0], g.all...)
+	} else {
+		g.wakeAroundChanges(g.awake)
+	}
+	return nil
 }
 
-// advanceFar steps a box around all the awake patches, in bands, because
-// running sums cannot jump from one patch to another.
-func (s *stepper) advanceFar(from, to *board) {
-	var box image.Rectangle // measured in patches
-	for _, i := range s.awake {
-		x, y := i%from.across, i/from.across
-		box = box.Union(image.Rect(x, y, x+1, y+1))
+// stepInShares splits a step into many small jobs, so that one slow core holds nobody up.
+func (g *game) stepInShares() (total tally) {
+	var boxes []image.Rectangle
+	shares, cores := len(g.awake)/nearTilesPerCore, runtime.GOMAXPROCS(0)
+	if g.near == nil {
+		cores = min(cores, max(1, len(g.awake)/farTilesPerCore))
+		boxes = boxesAround(g.awake, ceilDiv(len(g.awake), cores))
+		shares = len(boxes)
 	}
-	inParallel(box.Dy(), box.Dx()*box.Dy()/farPatchesPerCore, func(first, end int) {
-		s.stepFar(from, to, image.Rect(box.Min.X, box.Min.Y+first, box.Max.X, box.Min.Y+end))
+	var adding sync.Mutex
+	forEach(context.Background(), int64(shares), cores, func(i int64) {
+		var part tally
+		if n := len(g.awake); g.near != nil {
+			g.stepNear(g.awake[n*int(i)/shares:n*int(i+1)/shares], new(scratch), &part)
+		} else {
+			g.stepFar(boxes[i], &part)
+		}
+		adding.Lock()
+		defer adding.Unlock()
+		total.changed += part.changed
+		total.hash += part.hash
+		total.populations[0] += part.populations[0]
+		total.populations[1] += part.populations[1]
 	})
+	return total
 }
 
-// store puts fresh in place as patch i of the new board, and notes what changed.
-func (s *stepper) store(to *board, i int, fresh *patch) {
-	state, old := &s.states[i], &to.patches[i]
-	hash := hashPatch(i, fresh)
-	state.rehash = hash - state.hashes[s.steps&1]
-	state.hashes[s.steps&1] = hash
-
-	var columns uint64
-	for y := 0; y < patchSide-3; y += 4 {
-		columns |= (fresh[y] ^ old[y]) | (fresh[y+1] ^ old[y+1]) | (fresh[y+2] ^ old[y+2]) | (fresh[y+3] ^ old[y+3])
+// forEach does n jobs of uneven length on some cores, each taking the next when
+// it is free, and starts no more once ctx has ended.
+func forEach(ctx context.Context, n int64, cores int, job func(i int64)) {
+	var (
+		taken   atomic.Int64
+		running sync.WaitGroup
+	)
+	work := func() {
+		for i := taken.Add(1) - 1; i < n && ctx.Err() == nil; i = taken.Add(1) - 1 {
+			job(i)
+		}
 	}
-	if columns == 0 {
-		state.changed = image.Rectangle{}
-		return
+	for range min(n, int64(cores)) - 1 {
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			work()
+		}()
 	}
-	top, bottom := 0, patchSide
-	for fresh[top] == old[top] {
-		top++
-	}
-	for fresh[bottom-1] == old[bottom-1] {
-		bottom--
-	}
-	state.changed.Min = image.Pt(bits.TrailingZeros64(columns), top)
-	state.changed.Max = image.Pt(bits.Len64(columns), bottom)
-	*old = *fresh
+	work()
+	running.Wait()
 }
 
-// wakeAroundChanges lists the patches within the rule's distance of a change.
-func (s *stepper) wakeAroundChanges(b *board) {
-	start := len(s.woken)
-	for _, i := range s.awake {
-		changed := s.states[i].changed
-		if changed.Empty() {
+// A tile is compared and hashed in bands of rows. With fewer rows to a band a
+// busy board is slower, and with more a lone glider is.
+const bandRows, bands = 8, patchSide / 8
+
+type band [bandRows]uint64
+
+func (p *patch) band(i uint) *band { return (*band)(p[i%bands*bandRows:]) }
+
+// store puts some fresh rows in place in one layer of a tile, and returns what
+// changed. The other fresh rows in their bands must be as the tile has them.
+func (g *game) store(t *tile, layer int, fresh *patch, top, bottom int, total *tally) change {
+	old := t.cells[layer&3]
+	_, _ = old[0], fresh[0]
+	first, end := uint(top), min(uint(bottom), patchSide)
+	for first < end && fresh[first] == old[first] {
+		first++
+	}
+	if first >= end {
+		return change{}
+	}
+	last := (end - 1) % patchSide
+	for fresh[last] == old[last] {
+		last = (last - 1) % patchSide
+	}
+	if g.counting {
+		total.populations[layer/2] += liveIn(fresh[first:last+1]) - liveIn(old[first:last+1])
+	}
+	var changed [bands]uint64
+	total.hash += old.replace(fresh, first/bandRows, last/bandRows, t.key(layer), &t.hashes[layer&3], &changed)
+
+	c := change{rows: 2<<last - 1<<first}
+	c.columns = changed[0] | changed[1] | changed[2] | changed[3] | changed[4] | changed[5] | changed[6] | changed[7]
+	if edge := uint64(1) << ((t.columns - 1) & 63); c.columns&(1|edge) != 0 {
+		c.west, c.east = c.rows&rowsWith(1, &changed), c.rows&rowsWith(edge, &changed)
+	}
+	return c
+}
+
+// rowsWith returns the rows of the bands in which a column has changed.
+func rowsWith(column uint64, changed *[bands]uint64) (rows uint64) {
+	for i := bands - 1; i >= 0; i-- {
+		if rows <<= bandRows; changed[i]&column != 0 {
+			rows |= 1<<bandRows - 1
+		}
+	}
+	return rows
+}
+
+// replace copies some bands into p. For each it notes the columns that changed,
+// and its hash, and it returns what the hashes have gained.
+//
+// A board's hash is the sum over its bands, each with a key of its own. That of
+// an empty band is 0, so empty tiles can come and go.
+func (p *patch) replace(with *patch, first, last uint, key uint64, hashes, changed *[bands]uint64) (gain uint64) {
+	_, _, _, _ = p[0], with[0], hashes[0], changed[0]
+	for i := first; i <= last && i < bands; i++ {
+		var columns, hash uint64
+		old, fresh, key := p.band(i), with.band(i), key+uint64(i)*keyStep
+		row := func(y int) {
+			cells := fresh[y]
+			columns |= old[y] ^ cells
+			old[y] = cells
+			hash = mix(hash^cells, key)
+		}
+		row(0)
+		row(1)
+		row(2)
+		row(3)
+		row(4)
+		row(5)
+		row(6)
+		row(7)
+		hash = mix(hash, key)
+		gain += hash - hashes[i]
+		hashes[i], changed[i] = hash, columns
+	}
+	return gain
+}
+
+// Keys are odd, and made from unrelated constants: the golden ratio and two square roots.
+const golden, root2, keyStep = 0x9e3779b97f4a7c15, 0x6a09e667f3bcc909, 0xbb67ae8584caa73a
+
+func (t *tile) key(layer int) uint64 { return t.seed + uint64(layer)/2*bands*keyStep }
+
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a, b)
+	return high ^ low
+}
+
+// finish ends a tile's step.
+func (t *tile) finish(c change, total *tally) {
+	t.dirty, t.changed = 0, c
+	if c.rows != 0 {
+		total.changed++
+	}
+}
+
+// wakeAroundChanges lists the tiles within the rule's distance of a change.
+func (g *game) wakeAroundChanges(tiles []*tile) {
+	for _, t := range tiles {
+		c := &t.changed
+		if c.rows == 0 {
 			continue
 		}
-		near := changed.Add(b.corner(i)).Inset(-s.rule.distance)
-		if !s.rule.wrap {
-			near = near.Intersect(image.Rect(0, 0, b.width, b.height))
+		if g.near == nil || t.special {
+			g.wakeArea(t.at.box(c.rows, c.columns).Inset(-g.rule.distance))
+			continue
 		}
-		for y := near.Min.Y; y < near.Max.Y; y += toNextPatch(y, b.height) {
-			for x := near.Min.X; x < near.Max.X; x += toNextPatch(x, b.width) {
-				j := wrapped(y, b.height)/patchSide*b.across + wrapped(x, b.width)/patchSide
-				if s.states[j].wokenAt != s.steps {
-					s.states[j].wokenAt = s.steps
-					s.woken = append(s.woken, j)
-				}
-			}
+		g.wakeColumn(t, itself, c.rows)
+		if c.west != 0 {
+			g.wakeColumn(t, west, c.west)
+		}
+		if c.east != 0 {
+			g.wakeColumn(t, east, c.east)
 		}
 	}
-	s.woken = append(s.woken[:0], s.woken[start:]...)
-	s.awake = s.woken
+	g.awake, g.woken = g.woken, g.awake[:0]
+	// Not too often, or the tiles beside a stream of gliders would be made again and again.
+	if g.rule.edges == noEdges && len(g.all) >= g.sweepAt && (g.step%256 == 0 || len(g.all) > maxPatches) {
+		g.sweep()
+	}
 }
 
-// corner is the top left cell of patch i.
-func (b *board) corner(i int) image.Point {
-	return image.Pt(i%b.across*patchSide, i/b.across*patchSide)
+// wakeColumn wakes the rows next to changed ones, in a tile or on one side of it.
+func (g *game) wakeColumn(t *tile, side int, rows uint64) {
+	g.wake(g.neighbor(t, side), rows|rows<<1|rows>>1)
+	if rows&1 != 0 {
+		above := g.neighbor(t, side+up)
+		g.wake(above, 1<<((above.rows-1)&63))
+	}
+	if rows>>((t.rows-1)&63) != 0 {
+		g.wake(g.neighbor(t, side+down), 1)
+	}
 }
 
-// wrapped brings a row or column that may be off a torus back onto it.
-func wrapped(n, side int) int {
-	if 0 <= n && n < side {
+func (g *game) wake(t *tile, rows uint64) {
+	if t.dirty == 0 {
+		g.woken = append(g.woken, t)
+	}
+	t.dirty |= rows
+}
+
+// wakeArea wakes any cells, which may lie beyond the edges.
+func (g *game) wakeArea(area image.Rectangle) {
+	b, e := g.board(), g.rule.edges
+	switch {
+	case e == deadEdges:
+		area = area.Intersect(b.area())
+	case e == noEdges && !area.In(b.plane()):
+		g.outgrown = errTooFar
+		return
+	case e == torus: // once round is enough
+		area.Max = image.Pt(min(area.Max.X, area.Min.X+b.width), min(area.Max.Y, area.Min.Y+b.height))
+	}
+	// Each piece lies within one patch, and so do the cells that it stands for.
+	piece := func(n, end, side int) int {
+		if e.twisted() {
+			return 1
+		} else if e == torus {
+			end, n = min(end-n+wrapped(n, side), side), wrapped(n, side)
+		}
+		return min(end-n, patchSide-n&63)
+	}
+	for y, rows := area.Min.Y, 0; y < area.Max.Y; y += rows {
+		rows = piece(y, area.Max.Y, b.height)
+		for x := area.Min.X; x < area.Max.X; x += piece(x, area.Max.X, b.width) {
+			onX, onY := e.locate(b, x, y)
+			g.wake(g.tileAt(placeOf(onX, onY)), lowBits(rows)<<(onY&63))
+		}
+	}
+}
+
+// plane is the cells that may live when there are no edges.
+func (b *board) plane() image.Rectangle {
+	return image.Rect(-maxReach, -maxReach, maxReach+1, maxReach+1).Add(b.middle())
+}
+
+func (b *board) middle() image.Point { return image.Pt(b.width/2, b.height/2) }
+
+func (g *game) neighbor(t *tile, side int) *tile {
+	if n := t.near[side]; n != g.void {
 		return n
 	}
-	return (n%side + side) % side
+	return g.makeNeighbor(t, side)
 }
 
-// toNextPatch is how far it is from row or column n to the next patch of a torus.
-func toNextPatch(n, side int) int {
-	n = wrapped(n, side)
-	return min(patchSide-n%patchSide, side-n)
+func (g *game) makeNeighbor(t *tile, side int) *tile {
+	at, _ := g.beside(t.at, side)
+	return g.tileAt(at)
 }
 
-// hashPatch mixes a patch's number and its rows, two rows to a multiplication,
-// in two chains that the processor can work on at once.
-func hashPatch(i int, p *patch) uint64 {
-	// Unrelated constants: with just one, swapping two rows would keep a product.
-	const golden, root2, root3 = 0x9e3779b97f4a7c15, 0x6a09e667f3bcc909, 0xbb67ae8584caa73b
-	mix := func(a, b uint64) uint64 {
-		high, low := bits.Mul64(a, b)
-		return high ^ low
+// beside returns the place on one side of another, as on a torus if the edges
+// are joined, or false if that is beyond a dead edge.
+func (g *game) beside(at place, side int) (place, bool) {
+	x, y := int(at.x)+side%3-1, int(at.y)+side/3-1
+	onX, onY := wrapped(x, ceilDiv(g.board().width, patchSide)), wrapped(y, ceilDiv(g.board().height, patchSide))
+	if g.rule.edges.joined() {
+		x, y = onX, onY
 	}
-	first, second := uint64(i+1)*golden, uint64(root3)
-	for y := 0; y < patchSide-3; y += 4 {
-		first, second = mix(p[y]^root2, p[y+1]^first), mix(p[y+2]^root2, p[y+3]^second)
-	}
-	return mix(first, second)
+	return place{int32(x), int32(y)}, g.rule.edges != deadEdges || x == onX && y == onY
 }
 
-// Counting neighbors at distance 1, for 64 cells at once.
-//
-// A count is kept as binary digits in separate words: bit x of ones, twos,
-// fours and eights together are the count for the cell in column x. A few
-// bitwise operations then do the adding for all 64 columns, as a circuit would.
+func (g *game) tileAt(at place) *tile {
+	if t := g.tiles[at]; t != nil {
+		return t
+	}
+	if len(g.all) >= maxPatches*5/4 { // the rest is room for those that the next sweep would free
+		g.outgrown = errTooMany
+		return g.wall
+	}
+	return g.newTile(at)
+}
 
-// addBits adds three one-bit numbers in each of 64 columns.
-func addBits(a, b, c uint64) (sum, carry uint64) {
-	sum = a ^ b ^ c
-	mixed := (a ^ b) | (b ^ c) // 1 and 2 are the mixed cases: there the two digits differ
-	return sum, sum ^ mixed
+func (g *game) newTile(at place) *tile {
+	t, area := &tile{at: at, columns: patchSide, rows: patchSide}, at.area()
+	t.seed = mix(uint64(at.x)<<32^uint64(uint32(at.y))^root2, golden) | 1
+	if b := g.board(); g.rule.edges == noEdges {
+		t.special = !area.Inset(-1).In(b.plane())
+	} else {
+		t.special = g.rule.edges.twisted() && !area.Inset(-1).In(b.area())
+		area = area.Intersect(b.area())
+		t.columns, t.rows = uint8(area.Dx()), uint8(area.Dy())
+	}
+	for layer, b := range g.layers {
+		if t.cells[layer] = b.patches[at]; t.cells[layer] == nil {
+			t.cells[layer] = new(patch)
+			b.patches[at] = t.cells[layer]
+		}
+	}
+	g.tiles[at], g.all = t, append(g.all, t)
+	for side := range t.near {
+		there, exists := g.beside(at, side)
+		if t.near[side] = g.wall; exists {
+			t.near[side] = cmp.Or(g.tiles[there], g.void)
+		}
+		if n := t.near[side]; n != g.wall && n != g.void {
+			n.near[len(n.near)-1-side] = t
+		}
+	}
+	return t
+}
+
+// sweep frees the tiles that spaceships have left behind.
+func (g *game) sweep() {
+	g.all = slices.DeleteFunc(g.all, func(t *tile) bool {
+		if t.dirty != 0 || *t.cells[0] != (patch{}) || *t.cells[1] != (patch{}) {
+			return false
+		}
+		for side, n := range t.near {
+			n.near[len(n.near)-1-side] = g.void
+		}
+		for _, b := range g.layers {
+			delete(b.patches, t.at)
+		}
+		delete(g.tiles, t.at)
+		return true
+	})
+	if len(g.all) > maxPatches {
+		g.outgrown = errTooMany
+	}
+	g.sweepAt = min(len(g.all)*3/2+16, maxPatches*9/8)
+}
+
+// At distance 1, 64 cells are counted at once. A count is kept as binary digits
+// in separate words: bit x of ones, twos, fours and eights together are the
+// count for the cell in column x. A few bitwise operations then do the adding
+// for all 64 columns, as a circuit would.
+
+// A nearKernel is a rule at distance 1.
+type nearKernel struct {
+	rule    rule
+	conway  bool
+	terms   []term
+	corners [2][2]uint64 // all ones for a neighbor: above or below, left or right
 }
 
 // A term is the rule for two counts that differ only in their ones digit: 0 and
-// 1, 2 and 3, and so on. Conway's rule needs one term, and no rule more than
-// five. Each field is 0 or all ones, so that it acts on 64 cells alike.
+// 1, 2 and 3, and so on. No rule needs more than five. Each field is 0 or all
+// ones, so that it acts on 64 cells alike.
 type term struct {
 	noTwos, noFours, noEights uint64 // which higher digits of the two counts are 0
 
@@ -218,147 +536,252 @@ type term struct {
 	base, ifAlive, ifOdd, ifBoth uint64
 }
 
-func nearTerms(r rule) (terms []term) {
+func newNearKernel(r rule) *nearKernel {
 	all := func(set bool) uint64 {
 		if set {
 			return lowBits(64)
 		}
 		return 0
 	}
+	k := &nearKernel{rule: r, conway: r.shape == square}
+	for i, dy := range [...]int{-1, 1} {
+		left, right := r.row(dy)
+		k.corners[i] = [2]uint64{all(left < 0), all(right > 0)}
+	}
 	for n := 0; n <= r.neighborhood(); n += 2 {
-		deadEven, liveEven := all(r.next(false, n)), all(r.next(true, n))
-		deadOdd, liveOdd := all(r.next(false, n+1)), all(r.next(true, n+1))
+		deadEven, liveEven := all(r.lives(false, n)), all(r.lives(true, n))
+		deadOdd, liveOdd := all(r.lives(false, n+1)), all(r.lives(true, n+1))
 		if deadEven|liveEven|deadOdd|liveOdd != 0 {
-			terms = append(terms, term{
+			k.terms = append(k.terms, term{
 				noTwos: all(n&2 == 0), noFours: all(n&4 == 0), noEights: all(n&8 == 0),
 				base: deadEven, ifAlive: deadEven ^ liveEven, ifOdd: deadEven ^ deadOdd,
 				ifBoth: deadEven ^ liveEven ^ deadOdd ^ liveOdd,
 			})
+			k.conway = k.conway && n == 2 && deadEven == 0 && liveEven&deadOdd&liveOdd != 0
 		}
 	}
-	if terms == nil {
-		return []term{{}} // under which nothing lives
-	}
-	return terms
+	k.conway = k.conway && len(k.terms) == 1
+	return k
 }
 
-// lives returns the cells that this term makes or keeps alive.
-func (t *term) lives(alive, ones, twos, fours, eights uint64) uint64 {
-	rightCount := (twos ^ t.noTwos) & (fours ^ t.noFours) & (eights ^ t.noEights)
-	return rightCount & (t.base ^ alive&t.ifAlive ^ ones&(t.ifOdd^alive&t.ifBoth))
+// addBits adds three one-bit numbers in each of 64 columns.
+func addBits(a, b, c uint64) (sum, carry uint64) {
+	sum = a ^ b ^ c
+	mixed := (a ^ b) | (b ^ c) // 1 and 2 are the mixed cases: there the two digits differ
+	return sum, sum ^ mixed
 }
 
-// A nearCounter holds the sums for one patch. The first two kinds have an extra
-// row above the patch and below it.
-type nearCounter struct {
-	sides                     rowSums // the cells to the left and right of each cell
-	across                    rowSums // what a row adds to the counts in the rows above and below it
+// A scratch is the room that one core needs to step a tile at distance 1.
+type scratch struct {
+	west, middle, east *patch // the tile, and those beside it
+	above, below       line   // the rows around those to compute
+	seam               [2]patch
+	fresh, freshB      patch
+
+	// Row y is at y+1, so that there is room for one above the tile and one below.
+	sides, across, acrossUp   rowSums // what a row adds to its own counts, and to those below and above
 	ones, twos, fours, eights patch   // the count of each cell
-	fresh                     patch
+}
+
+// A line is one row of a tile and of those beside it.
+type line struct{ west, middle, east uint64 }
+
+// shifted returns what each cell has on its left and on its right.
+func (l line) shifted() (left, right uint64) {
+	return 2*l.middle + l.west>>63, l.middle>>1 | l.east<<63
 }
 
 type rowSums struct{ ones, twos [patchSide + 2]uint64 }
 
-// stepNear computes the listed patches of the next generation.
-func (s *stepper) stepNear(from, to *board, patches []int) {
-	var c nearCounter
-	for _, i := range patches {
-		corner, cells := from.corner(i), &from.patches[i]
-		columns, rows := min(patchSide, from.width-corner.X), min(patchSide, from.height-corner.Y)
-		c.sumRows(from, i, columns, rows, s.rule)
-		c.sumColumns(cells, rows, &s.terms[0], len(s.terms) > 1)
-		for t := 1; t < len(s.terms); t++ {
-			c.applyTerm(cells, rows, &s.terms[t])
+// stepNear computes the awake rows of some tiles.
+func (g *game) stepNear(tiles []*tile, s *scratch, total *tally) {
+	to := int(g.step & 1)
+	for _, t := range tiles {
+		top, bottom := 0, int(t.rows)
+		if !g.busy {
+			top, bottom = bits.TrailingZeros64(t.dirty), min(bottom, bits.Len64(t.dirty))
 		}
-		clear(c.fresh[rows:]) // nothing lives beyond the edges
-		for y := 0; y < rows && columns < patchSide; y++ {
-			c.fresh[y] &= lowBits(columns)
+		var c change
+		if g.votes != nil {
+			g.compute(g.votes, t, 3-to, top, bottom, s)
+			s.freshB = s.fresh
 		}
-		s.store(to, i, &c.fresh)
+		g.compute(g.near, t, 1-to, top, bottom, s)
+		if g.votes != nil { // a survivor keeps its color, and a newborn goes by the votes
+			votes := s.freshB
+			s.freshB = *t.cells[2+to]
+			for y := top; y < bottom; y++ {
+				s.freshB[y] = s.fresh[y] & (t.cells[3-to][y] | votes[y]&^t.cells[1-to][y])
+			}
+			c = g.store(t, 2+to, &s.freshB, top, bottom, total)
+		}
+		t.finish(c.with(g.store(t, to, &s.fresh, top, bottom, total)), total)
 	}
 }
 
-// sumRows adds sideways, once for each row, though three rows will use the sum.
-// It is the one place where the edges of the board matter at this distance.
-func (c *nearCounter) sumRows(b *board, i, columns, rows int, r rule) {
-	var dead patch
-	at := func(column, row int) *patch { // counted in patches
-		if down := ceilDiv(b.height, patchSide); r.wrap {
-			column, row = wrapped(column, b.across), wrapped(row, down)
-		} else if uint(column) >= uint(b.across) || uint(row) >= uint(down) {
-			return &dead
-		}
-		return &b.patches[row*b.across+column]
+// compute puts the generation after some rows of one layer of a tile in s.fresh.
+func (g *game) compute(k *nearKernel, t *tile, layer, top, bottom int, s *scratch) {
+	layer &= 3
+	if first, last, old := uint(top)/bandRows, uint(bottom-1)/bandRows, t.cells[layer^1]; (top|bottom)%bandRows != 0 {
+		*s.fresh.band(first), *s.fresh.band(last) = *old.band(first), *old.band(last) // for store
 	}
-	column, row := i%b.across, i/b.across
-	cells, west, east := &b.patches[i], at(column-1, row), at(column+1, row)
-
-	// The column on the left is the last of its patch, wherever that ends.
-	lastWest, last := patchSide-1, columns-1
-	if column == 0 {
-		lastWest = (b.width - 1) % patchSide
-	}
-	sumRow := func(n int, west, cells, east uint64) {
-		c.sumRow(n, cells<<1|west>>(lastWest&63), cells, cells>>1|east<<(last&63))
-	}
-	if lastWest == patchSide-1 && last == patchSide-1 {
-		c.sumFullRows(west, cells, east, rows)
+	s.west, s.middle, s.east = t.near[west].cells[layer], t.cells[layer], t.near[east].cells[layer]
+	if top > 0 {
+		s.above = s.line(top - 1)
 	} else {
-		for y := range rows {
-			sumRow(y+1, west[y], cells[y], east[y])
-		}
+		s.above = t.line(up, layer, t.near[itself+up].rows-1)
 	}
-	lastAbove := patchSide - 1
-	if row == 0 {
-		lastAbove = (b.height - 1) % patchSide
+	if bottom < int(t.rows) {
+		s.below = s.line(bottom)
+	} else {
+		s.below = t.line(down, layer, 0)
 	}
-	above, below := at(column, row-1)[lastAbove], at(column, row+1)[0]
-	sumRow(0, at(column-1, row-1)[lastAbove], above, at(column+1, row-1)[lastAbove])
-	sumRow(rows+1, at(column-1, row+1)[0], below, at(column+1, row+1)[0])
-
-	if r.shape != square { // a cross or a diamond has one neighbor above, and one below
-		c.across = rowSums{}
-		copy(c.across.ones[1:], cells[:])
-		c.across.ones[0], c.across.ones[rows+1] = above, below
+	if k.rule.edges.joined() && t.columns&t.near[west].columns != patchSide {
+		s.closeSeam(t.near[west].columns, t.columns, top, bottom)
 	}
-}
-
-// sumFullRows is the usual case by itself, since a fixed shift is much cheaper.
-func (c *nearCounter) sumFullRows(west, cells, east *patch, rows int) {
-	_, _, _ = c.fresh[0], west[0], east[0] // checked for nil here, and not in the loop
-	for y, middle := range cells[:rows] {
-		c.sumRow(y+1, 2*middle+west[y]>>63, middle, middle>>1|east[y]<<63)
+	if k.rule.shape == square {
+		s.sumSquare(uint(top), uint(bottom))
+	} else {
+		s.sumAnyShape(k, uint(top), uint(bottom))
 	}
-}
-
-func (c *nearCounter) sumRow(n int, left, middle, right uint64) {
-	either, both := left^right, left&right
-	c.sides.ones[n], c.sides.twos[n] = either, both
-	c.across.ones[n], c.across.twos[n] = either^middle, both|either&middle
-}
-
-// sumColumns adds the sums from above, beside and below each cell. It applies
-// the first term on the way, while the digits are at hand, and keeps them only
-// if other terms will need them.
-func (c *nearCounter) sumColumns(cells *patch, rows int, t *term, keep bool) {
-	_, _ = c.fresh[0], t.base // checked for nil here, and not in the loop
-	for y := range cells[:rows] {
-		ones, carry := addBits(c.across.ones[y], c.sides.ones[y+1], c.across.ones[y+2])
-		twos, fours := addBits(c.across.twos[y], c.sides.twos[y+1], c.across.twos[y+2])
-		twos, carry = twos^carry, twos&carry
-		fours, eights := fours^carry, fours&carry
-		c.fresh[y] = t.lives(cells[y], ones, twos, fours, eights)
-		if keep {
-			c.ones[y], c.twos[y], c.fours[y], c.eights[y] = ones, twos, fours, eights
-		}
+	if k.conway {
+		s.applyConway(uint(top), uint(bottom))
+	} else {
+		s.applyTerms(k, uint(top), uint(bottom))
+	}
+	for y := top; y < bottom && t.columns < patchSide; y++ { // nothing lives beyond the edges
+		s.fresh[y&63] &= 1<<(t.columns&63) - 1
+	}
+	if t.special && k.rule.edges.twisted() {
+		redoRim(k.rule, g.layers[layer], t.at, &s.fresh, top, bottom)
 	}
 }
 
-func (c *nearCounter) applyTerm(cells *patch, rows int, t *term) {
-	for y, alive := range cells[:rows] {
-		c.fresh[y] |= t.lives(alive, c.ones[y], c.twos[y], c.fours[y], c.eights[y])
+// redoRim takes the plain step on the outermost cells of a twisted board, which
+// the kernel has taken for a torus.
+func redoRim(r rule, now *board, at place, fresh *patch, top, bottom int) {
+	next, rows := &board{now.width, now.height, map[place]*patch{at: fresh}}, at.area()
+	rows.Min.Y, rows.Max.Y = rows.Min.Y+top, rows.Min.Y+bottom
+	w, h := now.width, now.height
+	for _, side := range [...]image.Rectangle{image.Rect(0, 0, w, 1), image.Rect(0, h-1, w, h), image.Rect(0, 0, 1, h), image.Rect(w-1, 0, w, h)} {
+		r.generation(now, next, side.Intersect(rows))
 	}
 }
+
+func (s *scratch) line(y int) line { return line{s.west[y&63], s.middle[y&63], s.east[y&63]} }
+
+// line is row y of the tiles above t, or below it.
+func (t *tile) line(vertical, layer int, y uint8) line {
+	return line{t.near[west+vertical].cells[layer][y&63], t.near[itself+vertical].cells[layer][y&63], t.near[east+vertical].cells[layer][y&63]}
+}
+
+// closeSeam moves the cells from the far side of a torus next to the tile's own,
+// where the board's last patch has fewer than 64 columns.
+func (s *scratch) closeSeam(westColumns, columns uint8, top, bottom int) {
+	closed := func(l line) line {
+		return line{l.west << ((patchSide - westColumns) & 63), l.middle | l.east<<1<<((columns-1)&63), l.east}
+	}
+	for y := top; y < bottom; y++ {
+		l := closed(s.line(y))
+		s.seam[0][y&63], s.seam[1][y&63] = l.west, l.middle
+	}
+	s.west, s.middle, s.above, s.below = &s.seam[0], &s.seam[1], closed(s.above), closed(s.below)
+}
+
+// The loops below are short, so that all their values fit in registers. Reading
+// an array's first element beforehand moves its nil check out of the loop, and
+// a bound of 64 on the row does away with the bounds checks.
+
+// sumSquare adds sideways, once for each row, though three rows will use the sum.
+func (s *scratch) sumSquare(top, bottom uint) {
+	sum := func(n uint, l line) {
+		left, right := l.shifted()
+		either := left ^ right
+		both := left & right
+		s.sides.ones[n], s.sides.twos[n] = either, both
+		s.across.ones[n] = either ^ l.middle
+		s.across.twos[n] = either&l.middle | both
+	}
+	sum(top, s.above)
+	sum(bottom+1, s.below)
+	w, m, e := s.west, s.middle, s.east
+	_, _, _ = w[0], m[0], e[0]
+	for y, end := top, min(bottom, patchSide); y < end; y++ {
+		sum(y+1, line{w[y], m[y], e[y]})
+	}
+}
+
+// sumAnyShape is sumSquare for a shape that leaves out corners.
+func (s *scratch) sumAnyShape(k *nearKernel, top, bottom uint) {
+	sum := func(n uint, l line) {
+		left, right := l.shifted()
+		s.sides.ones[n], s.sides.twos[n] = left^right, left&right
+		s.across.ones[n], s.across.twos[n] = addBits(left&k.corners[0][0], right&k.corners[0][1], l.middle)
+		s.acrossUp.ones[n], s.acrossUp.twos[n] = addBits(left&k.corners[1][0], right&k.corners[1][1], l.middle)
+	}
+	sum(top, s.above)
+	sum(bottom+1, s.below)
+	w, m, e := s.west, s.middle, s.east
+	_, _, _ = w[0], m[0], e[0]
+	for y, end := top, min(bottom, patchSide); y < end; y++ {
+		sum(y+1, line{w[y], m[y], e[y]})
+	}
+}
+
+// applyTerms adds the sums from above, beside and below each cell, and applies the rule.
+func (s *scratch) applyTerms(k *nearKernel, top, bottom uint) {
+	cells, below, end := s.middle, &s.acrossUp, min(bottom, patchSide)
+	if k.rule.shape == square {
+		below = &s.across
+	}
+	_, _ = cells[0], below.ones[0]
+	for y := top; y < end; y++ {
+		ones, carry := addBits(s.across.ones[y], s.sides.ones[y+1], below.ones[y+2])
+		s.ones[y] = ones
+		twos, fours := addBits(s.across.twos[y], s.sides.twos[y+1], below.twos[y+2])
+		s.twos[y], carry = twos^carry, twos&carry
+		s.fours[y], s.eights[y] = fours^carry, fours&carry
+	}
+	clear(s.fresh[top:end])
+	for i := range k.terms {
+		s.applyTerm(&k.terms[i], cells, top, end)
+	}
+}
+
+func (s *scratch) applyTerm(t *term, cells *patch, top, bottom uint) {
+	_, _, _ = s.fresh[0], t.base, cells[0]
+	for y, end := top, min(bottom, patchSide); y < end; y++ {
+		rightCount := (s.twos[y] ^ t.noTwos) & (s.fours[y] ^ t.noFours) & (s.eights[y] ^ t.noEights)
+		s.fresh[y] |= rightCount & (cells[y]&t.ifAlive ^ t.base ^ (cells[y]&t.ifBoth^t.ifOdd)&s.ones[y])
+	}
+}
+
+// applyConway is applyTerms in fewer operations. A cell lives if exactly one of
+// the four twos is set, and it is alive or its count is odd.
+func (s *scratch) applyConway(top, bottom uint) {
+	cells := s.middle
+	_ = cells[0]
+	for y, end := top, min(bottom, patchSide); y < end; y++ {
+		ones, carry := addBits(s.across.ones[y], s.across.ones[y+2], s.sides.ones[y+1])
+		// The twos go in pairs: exactly one pair has any, and exactly one pair differs.
+		below := s.across.twos[y+2]
+		first, second := s.across.twos[y]^below, s.sides.twos[y+1]^carry
+		s.fresh[y] = (ones | cells[y]) & ((first | below) ^ (second | carry)) & (first ^ second)
+	}
+}
+
+// Beyond distance 1, counting costs the same at any distance. When a
+// neighborhood slides one column to the right, it gains the cells on its right
+// rim and loses those just past its left rim. Every rim is made of straight
+// lines, upright or diagonal:
+//
+//	square       diamond      cross
+//	- . . +      . - + .      . - + .
+//	- . . +      - . . +      - - + +
+//	- . . +      . - + .      . - + .
+//
+// The live cells on such a line are a running sum too: one row further down, it
+// gains a cell at the bottom and loses one at the top.
 
 // A family is parallel lines, one through each cell of the current row.
 type family struct {
@@ -369,74 +792,141 @@ type family struct {
 // A rim is the line of a family that crosses a cell's row dx columns from it.
 type rim struct{ family, dx int }
 
-// rims returns the families that a shape needs, and which of their lines a
+// rims returns the families that a rule needs, and which of their lines a
 // neighborhood gains and loses as it slides onto a cell.
-func rims(s shape, d int) (families []family, gained, lost [2]rim) {
+func rims(r rule) (families []family, gained, lost [2]rim) {
+	d := r.distance
 	upright, single := family{-d, d, 0}, family{0, 0, 0}
-	switch s {
+	switch r.shape {
 	case square: // the second pair cancels out
 		return []family{upright}, [2]rim{{0, d}, {0, 0}}, [2]rim{{0, -d - 1}, {0, 0}}
 	case cross:
 		return []family{upright, single}, [2]rim{{0, 0}, {1, d}}, [2]rim{{0, -1}, {1, -d - 1}}
 	}
-	return []family{{-d, 0, 1}, {1, d, -1}, {-d, 0, -1}, {1, d, 1}},
+	// The other shapes have sides that bend only at the middle row.
+	leftAbove, rightAbove := r.row(-1)
+	leftBelow, rightBelow := r.row(1)
+	return []family{{-d, 0, d - rightAbove}, {1, d, rightBelow - d}, {-d, 0, -d - leftAbove}, {1, d, leftBelow + d}},
 		[2]rim{{0, d}, {1, d}}, [2]rim{{2, -d - 1}, {3, -d - 1}}
 }
 
 // lineSums counts the live cells on each line of a family.
 type lineSums[T int32 | byte] struct {
 	family
-	sums   []T // from left to right
-	origin int // where in sums the line through column 0 of row 0 is
+	sums   []T         // from left to right
+	corner image.Point // of the area
+	origin int         // where in sums the line through that corner is
 }
 
 // newLineSums covers an area, with a margin to slide in from and to lean into.
 func newLineSums[T int32 | byte](families []family, area image.Rectangle, distance int) (lines []lineSums[T]) {
 	margin := 3*distance + 2*patchSide + area.Dy()
 	for _, f := range families {
-		lines = append(lines, lineSums[T]{f, make([]T, area.Dx()+2*margin), margin - area.Min.X + f.lean*area.Min.Y})
+		lines = append(lines, lineSums[T]{f, make([]T, area.Dx()+2*margin), area.Min, margin})
 	}
 	return lines
 }
 
 // from returns the sums from the line through x, y rightwards.
-func (l *lineSums[T]) from(x, y int) []T { return l.sums[l.origin+x-l.lean*y:] }
+func (l *lineSums[T]) from(x, y int) []T {
+	return l.sums[l.origin+x-l.corner.X-l.lean*(y-l.corner.Y):]
+}
 
 // totals returns the rule's counts as totals of a neighborhood. A live cell is
 // part of its own total, and twice in a cross, once for each bar.
 func (r rule) totals() (birth, survive counts) {
-	itself := 1
+	own := 1
 	if r.shape == cross {
-		itself = 2
+		own = 2
 	}
 	for _, s := range r.survive.upTo(r.neighborhood()) {
-		survive = append(survive, span{s.low + itself, s.high + itself})
+		survive = append(survive, span{s.low + own, s.high + own})
 	}
 	return r.birth.upTo(r.neighborhood()), survive
 }
 
-// A rowCounter is called for each row of an area from the top. For each word of
-// the row, it says which cells would be born if dead, and survive if alive.
-type rowCounter func(y int, born, survives []uint64)
-
-// stepFar computes a box of patches of the next generation.
-func (s *stepper) stepFar(from, to *board, box image.Rectangle) {
-	area := image.Rectangle{box.Min.Mul(patchSide), box.Max.Mul(patchSide)}.Intersect(image.Rect(0, 0, from.width, from.height))
-	count := s.newCounter(from, area)
-	fresh, born, survives := make([]patch, box.Dx()), make([]uint64, box.Dx()), make([]uint64, box.Dx())
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		count(y, born, survives)
-		first, row := y/patchSide*from.across+box.Min.X, uint(y)%patchSide
-		for i := range fresh {
-			alive := from.patches[first+i][row]
-			fresh[i][row] = born[i]&^alive | survives[i]&alive
+// upTo returns the counts from 0 to most, in order and in as few spans as possible.
+func (c counts) upTo(most int) counts {
+	c = slices.Clone(c)
+	slices.SortFunc(c, func(a, b span) int { return cmp.Compare(a.low, b.low) })
+	var merged counts
+	for _, s := range c {
+		s = span{max(s.low, 0), min(s.high, most)}
+		if s.low > s.high {
+			continue
 		}
-		fresh[len(fresh)-1][row] &= lowBits(area.Dx() - (len(fresh)-1)*patchSide)
-		if row == patchSide-1 || y == area.Max.Y-1 {
-			for i := range fresh {
-				s.store(to, first+i, &fresh[i])
+		if last := len(merged) - 1; last >= 0 && s.low <= merged[last].high+1 {
+			merged[last].high = max(merged[last].high, s.high)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+// boxesAround covers tiles with boxes of places, because running sums cannot
+// jump from one tile to another. It halves a box until most of it is tiles, and
+// no more of them than most. The tiles change their order.
+func boxesAround(tiles []*tile, most int) []image.Rectangle {
+	var box image.Rectangle
+	for _, t := range tiles {
+		box = box.Union(image.Rect(int(t.at.x), int(t.at.y), int(t.at.x)+1, int(t.at.y)+1))
+	}
+	dense := int64(box.Dx())*int64(box.Dy()) <= int64(len(tiles))*3/2
+	if len(tiles) == 0 {
+		return nil
+	} else if dense && (len(tiles) <= most*3/2 || box.Dy() == 1) {
+		return []image.Rectangle{box}
+	}
+	first := box
+	if dense || box.Dy() >= box.Dx() {
+		first.Max.Y -= box.Dy() / 2
+	} else {
+		first.Max.X -= box.Dx() / 2
+	}
+	n := 0
+	for i, t := range tiles {
+		if image.Pt(int(t.at.x), int(t.at.y)).In(first) {
+			tiles[i], tiles[n], n = tiles[n], t, n+1
+		}
+	}
+	return append(boxesAround(tiles[:n], most), boxesAround(tiles[n:], most)...)
+}
+
+// A rowCounter is called for each row of an area from the top, and turns the
+// row's cells into those of the next generation.
+type rowCounter func(y int, cells []uint64)
+
+// stepFar computes the tiles in a box of places.
+func (g *game) stepFar(box image.Rectangle, total *tally) {
+	to := int(g.step & 1)
+	area := image.Rectangle{box.Min.Mul(patchSide), box.Max.Mul(patchSide)}
+	if g.rule.edges != noEdges {
+		area = area.Intersect(g.board().area())
+	}
+	count := g.newCounter(g.layers[1-to], area)
+	tiles, fresh := make([]*tile, box.Dx()), make([]patch, box.Dx())
+	row := make([]uint64, box.Dx())
+	for top := area.Min.Y; top < area.Max.Y; top += patchSide {
+		for i := range tiles {
+			tiles[i] = cmp.Or(g.tiles[placeOf(area.Min.X+i*patchSide, top)], g.void)
+		}
+		rows := min(patchSide, area.Max.Y-top)
+		for y := range rows {
+			for i, t := range tiles {
+				row[i] = t.cells[1-to][y]
 			}
-			clear(fresh)
+			count(top+y, row)
+			row[len(row)-1] &= lowBits(area.Dx() - (len(row)-1)*patchSide)
+			for i, cells := range row {
+				fresh[i][y] = cells
+			}
+		}
+		for i, t := range tiles {
+			clear(fresh[i][rows:])
+			if t != g.void && (g.busy || t.dirty != 0) {
+				t.finish(g.store(t, to, &fresh[i], 0, rows, total), total)
+			}
 		}
 	}
 }
@@ -456,35 +946,38 @@ func farCounters(r rule) func(*board, image.Rectangle) rowCounter {
 		}
 	}
 	d := r.distance
-	families, gained, lost := rims(r.shape, d)
+	families, gained, lost := rims(r)
 
 	return func(b *board, area image.Rectangle) rowCounter {
 		left, lines := area.Min.X-d, newLineSums[int32](families, area, d)
-		addRow := func(l *lineSums[int32], y int, sign int32) {
+		strips := make([][2]*strip, len(lines)) // for the rows that enter and leave
+		addRow := func(l *lineSums[int32], s *strip, y int, sign int32) {
 			line := l.from(left, y)
-			b.eachWord(left, area.Max.X+d, y, r.wrap, func(x int, cells uint64) {
+			s.eachWord(y, func(x int, cells uint64) {
 				for sums := (*[64]int32)(line[x-left:]); cells != 0; cells &= cells - 1 {
 					sums[bits.TrailingZeros64(cells)%64] += sign
 				}
 			})
 		}
 		for i, l := range lines {
+			strips[i] = [2]*strip{newStrip(b, r.edges, left, area.Max.X+d), newStrip(b, r.edges, left, area.Max.X+d)}
 			for dy := l.top - 1; dy < l.bottom; dy++ { // as they would be one row above the area
-				addRow(&lines[i], area.Min.Y+dy, 1)
+				addRow(&lines[i], strips[i][0], area.Min.Y+dy, 1)
 			}
 		}
-		return func(y int, born, survives []uint64) {
+		return func(y int, cells []uint64) {
 			for i, l := range lines {
-				addRow(&lines[i], y+l.bottom, 1)
-				addRow(&lines[i], y+l.top-1, -1)
+				addRow(&lines[i], strips[i][0], y+l.bottom, 1)
+				addRow(&lines[i], strips[i][1], y+l.top-1, -1)
 			}
 			// Start so far to the left that the neighborhood holds no cells yet.
 			sums := func(r rim) []int32 { return lines[r.family].from(left-d+r.dx, y) }
 			row := slider{sums(gained[0]), sums(gained[1]), sums(lost[0]), sums(lost[1]), 0, 0}
 			row.skip(2 * d)
-			for i := range born {
+			for i, alive := range cells {
 				first, second := row.next32(outcomes), row.next32(outcomes)
-				born[i], survives[i] = first&lowBits(32)|second<<32, first>>32|second&^lowBits(32)
+				born, survives := first&lowBits(32)|second<<32, first>>32|second&^lowBits(32)
+				cells[i] = born&^alive | survives&alive
 			}
 		}
 	}
@@ -519,28 +1012,8 @@ func (s *slider) next32(outcomes []uint64) (collected uint64) {
 	return collected
 }
 
-// eachWord visits the live cells of row y from column x up to end, as many at a
-// time as share a word. The row and the columns may lie beyond the edges.
-func (b *board) eachWord(x, end, y int, wrap bool, visit func(x int, cells uint64)) {
-	if !wrap {
-		if y < 0 || y >= b.height {
-			return
-		}
-		x, end = max(x, 0), min(end, b.width)
-	}
-	row, column := uint(wrapped(y, b.height)), uint(wrapped(x, b.width))
-	patches := b.patches[int(row/patchSide)*b.across:]
-	for x < end {
-		n := min(uint(end-x), uint(b.width)-column, patchSide-column%patchSide)
-		word := patches[column/patchSide][row%patchSide]
-		if cells := word >> (column % patchSide) & (1<<n - 1); cells != 0 {
-			visit(x, cells)
-		}
-		if x, column = x+int(n), column+n; column == uint(b.width) {
-			column = 0
-		}
-	}
-}
+// At a small distance every total fits in seven bits, so a word holds one in each
+// of its bytes, and ordinary arithmetic on the word works on all eight.
 
 const (
 	maxByteDistance = 5 // a square then has 121 cells
@@ -555,12 +1028,40 @@ func fitsBytes(r rule) bool {
 	return r.distance <= maxByteDistance && len(birth)+len(survive) <= maxByteSpans
 }
 
+// A byteTest is a span of totals for dead cells, and one for live cells. Adding
+// 128-n to a byte sets its top bit if the byte is at least n.
+type byteTest struct {
+	low, past         uint64 // what to add for a dead cell, in every byte
+	lowLive, pastLive uint64 // what a live cell adds besides
+}
+
+func byteTests(r rule) (tests []byteTest) {
+	birth, survive := r.totals()
+	for i := range max(len(birth), len(survive)) {
+		dead, live := span{1, 0}, span{1, 0} // which hold nothing
+		if i < len(birth) {
+			dead = birth[i]
+		}
+		if i < len(survive) {
+			live = survive[i]
+		}
+		tests = append(tests, byteTest{
+			uint64(128-dead.low) * eachByte, uint64(127-dead.high) * eachByte,
+			uint64(dead.low - live.low), uint64(dead.high - live.high),
+		})
+	}
+	return tests
+}
+
 // byteCounters makes counters for a rule that fitsBytes.
 func byteCounters(r rule) func(*board, image.Rectangle) rowCounter {
 	const margin = 16 // columns on the left of the area: more than twice the distance
-	birth, survive := r.totals()
-	d, bornOfNothing := r.distance, birth.has(0)
-	families, gained, lost := rims(r.shape, d)
+	d, tests, bornOfNothing := r.distance, byteTests(r), r.birth.has(0)
+	families, gained, lost := rims(r)
+	var spread [256]uint64 // eight cells, each in a byte of its own
+	for cells := range spread {
+		spread[cells] = spread[cells>>1]<<8 | uint64(cells&1)
+	}
 
 	return func(b *board, area image.Rectangle) rowCounter {
 		left, lines := area.Min.X-margin, newLineSums[byte](families, area, d)
@@ -569,135 +1070,393 @@ func byteCounters(r rule) func(*board, image.Rectangle) rowCounter {
 		// The rows within the distance, a byte to a cell, with room to be read askew.
 		const ringRows = 16
 		ring, stride := make([]byte, ringRows*(length+128)), length+128
-		cells := func(x, y int) []byte { return ring[wrapped(y, ringRows)*stride+margin+x-left:] }
-		unpack := func(y int) {
-			row := cells(left, y)
-			clear(row[:length])
-			b.eachWord(area.Min.X-d, area.Max.X+d, y, r.wrap, func(x int, word uint64) {
-				spread((*[64]byte)(row[x-left:]), word)
-			})
-		}
+		bytesAt := func(x, y int) []byte { return ring[y&(ringRows-1)*stride+margin+x-left:] }
+		source := newStrip(b, r.edges, area.Min.X-d, area.Max.X+d)
 		// Rows above those that the area needs stay empty, so the sums can start at 0.
 		moveDown := func(y int) {
-			unpack(y + d)
+			row := bytesAt(left, y+d)
+			clear(row[:length])
+			source.eachWord(y+d, func(x int, cells uint64) {
+				to := (*[64]byte)(row[x-left:])
+				putFour(to, 0, spread[byte(cells)], spread[byte(cells>>8)], spread[byte(cells>>16)], spread[byte(cells>>24)])
+				putFour(to, 4, spread[byte(cells>>32)], spread[byte(cells>>40)], spread[byte(cells>>48)], spread[cells>>56])
+			})
 			for i, l := range lines {
-				entering, leaving := cells(left+l.lean*l.bottom, y+l.bottom), cells(left+l.lean*(l.top-1), y+l.top-1)
-				for x, sums := 0, lines[i].from(left, y); x < length; x += 64 {
-					addAndDrop((*[64]byte)(sums[x:]), (*[64]byte)(entering[x:]), (*[64]byte)(leaving[x:]))
-				}
+				addAndDrop(lines[i].from(left, y)[:length], bytesAt(left+l.lean*l.bottom, y+l.bottom), bytesAt(left+l.lean*(l.top-1), y+l.top-1))
 			}
 		}
 		for y := area.Min.Y - 2*d; y < area.Min.Y; y++ {
 			moveDown(y)
 		}
 
-		return func(y int, born, survives []uint64) {
+		totals := make([][8]uint64, ceilDiv(area.Dx(), 64)+1) // from a word to the left, where the total starts at 0
+		return func(y int, cells []uint64) {
 			moveDown(y)
 			sums := func(r rim) []byte { return lines[r.family].from(area.Min.X-64+r.dx, y) }
-			gainA, gainB, lossA, lossB := sums(gained[0]), sums(gained[1]), sums(lost[0]), sums(lost[1])
-			var totals [8]uint64
-			for i := range len(born) + 1 { // from a word to the left, where the total starts at 0
-				x := 64 * i
-				empty := slide64(&totals, (*[64]byte)(gainA[x:]), (*[64]byte)(gainB[x:]), (*[64]byte)(lossA[x:]), (*[64]byte)(lossB[x:]))
-				switch {
-				case i == 0:
-				case empty && !bornOfNothing:
-					born[i-1], survives[i-1] = 0, 0
-				default:
-					born[i-1], survives[i-1] = among(&totals, birth), among(&totals, survive)
+			slide(totals, sums(gained[0]), sums(gained[1]), sums(lost[0]), sums(lost[1]))
+			alive := bytesAt(area.Min.X, y)
+			for i := range cells {
+				cells[i] = 0
+				if t := &totals[i+1]; t[0]|t[1]|t[2]|t[3]|t[4]|t[5]|t[6]|t[7] != 0 || bornOfNothing {
+					for j := range tests {
+						cells[i] |= tests[j].passed(t, (*[64]byte)(alive[64*i:]))
+					}
 				}
 			}
 		}
 	}
 }
 
-// The loops below work on arrays, which need no bounds checks, and are kept out
-// of line, where all their values fit in registers. Reading an array's first
-// element moves its nil check out of the loop.
+// Each word's eight parts are written out, as a loop over them would cost half as much again.
 
-func eightAt(b *[64]byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8]) }
+func eightAt(b *[64]byte, i int) uint64 { return binary.LittleEndian.Uint64(b[8*i : 8*i+8]) }
 
-// spread gives each of 64 cells a byte of its own.
-func spread(to *[64]byte, cells uint64) {
-	for i := 0; i <= 56; i += 8 {
-		// Copy the eight cells into every byte, keep bit k in byte k, and carry it to the top.
-		own := cells & 0xff * eachByte & 0x8040201008040201
-		binary.LittleEndian.PutUint64(to[i:i+8], (own+0x7f*eachByte)>>7&eachByte)
-		cells >>= 8
+func putFour(to *[64]byte, i int, a, b, c, d uint64) {
+	binary.LittleEndian.PutUint64(to[8*i:], a)
+	binary.LittleEndian.PutUint64(to[8*i+8:], b)
+	binary.LittleEndian.PutUint64(to[8*i+16:], c)
+	binary.LittleEndian.PutUint64(to[8*i+24:], d)
+}
+
+func addAndDrop(sums, entering, leaving []byte) {
+	for x := 0; x < len(sums); x += 64 {
+		s, e, l := (*[64]byte)(sums[x:x+64]), (*[64]byte)(entering[x:x+64]), (*[64]byte)(leaving[x:x+64])
+		sum := func(i int) uint64 { return eightAt(s, i) + eightAt(e, i) - eightAt(l, i) }
+		putFour(s, 0, sum(0), sum(1), sum(2), sum(3))
+		putFour(s, 4, sum(4), sum(5), sum(6), sum(7))
 	}
 }
 
-//go:noinline
-func addAndDrop(sums, entering, leaving *[64]byte) {
-	_, _, _ = sums[0], entering[0], leaving[0]
-	for i := 0; i <= 56; i += 8 {
-		binary.LittleEndian.PutUint64(sums[i:i+8], eightAt(sums, i)+eightAt(entering, i)-eightAt(leaving, i))
-	}
-}
-
-// slide64 moves a neighborhood over the 64 columns after those in totals, and
-// puts their totals there. It says whether all of them are 0.
-//
-//go:noinline
-func slide64(totals *[8]uint64, gainA, gainB, lossA, lossB *[64]byte) (empty bool) {
-	_, _, _, _ = gainA[0], gainB[0], lossA[0], lossB[0]
-	last, all := totals[7], uint64(0)
-	for i := range totals {
-		// The product adds each byte to all those above it. A loss may borrow
-		// from the next byte, but that evens out, as no total is below 0.
-		change := eightAt(gainA, 8*i) + eightAt(gainB, 8*i) - eightAt(lossA, 8*i) - eightAt(lossB, 8*i)
-		last = (last>>56 + change) * eachByte
-		totals[i], all = last, all|last
-	}
-	return all == 0
-}
-
-// among returns a bit for each of 64 totals: whether it is in the list.
-//
-//go:noinline
-func among(totals *[8]uint64, list counts) (found uint64) {
-	const gather = 0x0002040810204081 // a product with it has the eight top bits in its top byte
-	for _, s := range list {
-		// Adding 128-n sets a byte's top bit if the byte is at least n.
-		low, past := uint64(128-s.low)*eachByte, uint64(127-s.high)*eachByte
-		var bits uint64
-		for i := 7; i >= 0; i-- {
-			bits = bits<<8 | ((totals[i]+low)^(totals[i]+past))&topBits*gather>>56
+// slide moves a neighborhood along a row, and writes down its totals.
+func slide(totals [][8]uint64, gainA, gainB, lossA, lossB []byte) {
+	var last uint64
+	for n := range totals {
+		x, to := 64*n, &totals[n]
+		a, b, c, d := (*[64]byte)(gainA[x:x+64]), (*[64]byte)(gainB[x:x+64]), (*[64]byte)(lossA[x:x+64]), (*[64]byte)(lossB[x:x+64])
+		next := func(i int) uint64 {
+			// The product adds each byte to all those above it. A loss may borrow
+			// from the next byte, but that evens out, as no total is below 0.
+			last = (last>>56 + eightAt(a, i) + eightAt(b, i) - eightAt(c, i) - eightAt(d, i)) * eachByte
+			return last
 		}
-		found |= bits
+		to[0], to[1], to[2], to[3] = next(0), next(1), next(2), next(3)
+		to[4], to[5], to[6], to[7] = next(4), next(5), next(6), next(7)
 	}
-	return found
 }
 
-// inParallel splits the numbers below n into at most parts ranges, one for each
-// core, and waits for work to finish them all.
-func inParallel(n, parts int, work func(first, end int)) {
-	if parts > 1 {
-		parts = min(parts, n, runtime.GOMAXPROCS(0))
+// passed returns a bit for each of 64 cells: whether its total is in its span.
+func (t *byteTest) passed(totals *[8]uint64, alive *[64]byte) uint64 {
+	const gather = 0x0002040810204081 // a product with it has the eight top bits in its top byte
+	eight := func(i int) uint64 {
+		live, total := eightAt(alive, i), totals[i]
+		return ((total + t.low + live*t.lowLive) ^ (total + t.past + live*t.pastLive)) & topBits * gather >> 56 << (8 * i)
 	}
-	if parts <= 1 {
-		work(0, n)
-		return
-	}
-	var running sync.WaitGroup
-	for part := range parts {
-		running.Add(1)
-		go func() {
-			defer running.Done()
-			work(n*part/parts, n*(part+1)/parts)
-		}()
-	}
-	running.Wait()
+	return eight(0) | eight(1) | eight(2) | eight(3) | eight(4) | eight(5) | eight(6) | eight(7)
 }
 
-// forEach does n jobs of uneven length, each core taking the next when it is
-// free, and starts no more once ctx has ended.
-func forEach(ctx context.Context, n int64, job func(i int64)) {
-	var taken atomic.Int64
-	cores := int(min(n, int64(runtime.GOMAXPROCS(0))))
-	inParallel(cores, cores, func(_, _ int) {
-		for i := taken.Add(1) - 1; i < n && ctx.Err() == nil; i = taken.Add(1) - 1 {
-			job(i)
+// Noticing a repeat. Each step's hash goes into a history, and an equal hash is
+// then checked by playing the game on.
+
+const maxPeriod = 1_000_000 // a longer cycle goes unnoticed, so that memory stays bounded
+
+// period returns how many steps ago the board was the same, or 0 if it was not
+// within the last longest steps. It must be called once at every step.
+func (g *game) period(ctx context.Context, longest int) int {
+	if longest == 0 {
+		return 0
+	}
+	for _, ago := range g.history.add(g.hashes[g.step&1], longest) {
+		if g.returnsAfter(ctx, ago) {
+			return ago
+		}
+	}
+	return 0
+}
+
+// returnsAfter plays a copy of the game, to see if its board comes back.
+func (g *game) returnsAfter(ctx context.Context, steps int) bool {
+	var colorB *board
+	if g.rule.twoColors {
+		colorB = g.colorB().clone()
+	}
+	trial := newGame(g.board().clone(), colorB, g.rule)
+	for range steps {
+		if ctx.Err() != nil || trial.advance() != nil {
+			return false
+		}
+	}
+	return trial.board().equal(g.board()) && (colorB == nil || trial.colorB().equal(g.colorB()))
+}
+
+// A history holds the hashes of the latest boards. It is a hash table whose
+// slots form a ring, so that each new step overwrites the oldest: a map would
+// take four times the memory, and more time than a small board's step.
+type history struct {
+	slots []slot // step n, counted from 1, is in slot n % len(slots)
+	steps uint32 // may wrap around, since only differences matter
+}
+
+type slot struct {
+	hash    uint64
+	earlier uint32 // the step before this one in the same bucket
+	latest  uint32 // the newest step in the bucket that has this slot's number
+}
+
+// add records the next hash, and returns how many steps ago the same one was
+// added, for each time within the last longest steps, nearest first.
+func (h *history) add(hash uint64, longest int) (agos []int) {
+	if len(h.slots) <= longest && int(h.steps)+1 >= len(h.slots) {
+		h.grow(longest)
+	}
+	h.steps++
+	mask := uint32(len(h.slots) - 1)
+	bucket, own := &h.slots[uint32(hash)&mask], &h.slots[h.steps&mask]
+	for n := bucket.latest; n != 0 && h.steps-n-1 < uint32(longest); n = h.slots[n&mask].earlier {
+		if h.slots[n&mask].hash == hash {
+			agos = append(agos, int(h.steps-n))
+		}
+	}
+	own.hash, own.earlier, bucket.latest = hash, bucket.latest, h.steps
+	return agos
+}
+
+// grow enlarges the ring before it first wraps, so short runs take little memory.
+func (h *history) grow(longest int) {
+	old := *h
+	*h = history{slots: make([]slot, max(16, 16*len(old.slots)))}
+	for n := range old.steps {
+		h.add(old.slots[n+1].hash, longest)
+	}
+}
+
+// Boards, a word at a time.
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// lowBits is a word whose lowest n bits are set: all of them if n is 64 or more.
+func lowBits(n int) uint64 { return 1<<n - 1 }
+
+func (at place) area() image.Rectangle {
+	return image.Rect(0, 0, patchSide, patchSide).Add(image.Pt(int(at.x)*patchSide, int(at.y)*patchSide))
+}
+
+// placesIn lists the places that an area overlaps, in reading order.
+func placesIn(area image.Rectangle) (places []place) {
+	first, last := placeOf(area.Min.X, area.Min.Y), placeOf(area.Max.X-1, area.Max.Y-1)
+	for y := first.y; y <= last.y; y++ {
+		for x := first.x; x <= last.x; x++ {
+			places = append(places, place{x, y})
+		}
+	}
+	return places
+}
+
+// places lists the places that have a patch, in reading order.
+func (b *board) places() []place {
+	places := make([]place, 0, len(b.patches))
+	for at := range b.patches {
+		places = append(places, at)
+	}
+	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) })
+	return places
+}
+
+// extent has a bit for the rows and the columns that hold live cells.
+func (p *patch) extent() (rows, columns uint64) {
+	for y, word := range p {
+		rows, columns = rows|min(word, 1)<<y, columns|word
+	}
+	return rows, columns
+}
+
+// box is the smallest area that holds some rows and columns of a patch.
+func (at place) box(rows, columns uint64) image.Rectangle {
+	if rows == 0 {
+		return image.Rectangle{}
+	}
+	return image.Rect(bits.TrailingZeros64(columns), bits.TrailingZeros64(rows), bits.Len64(columns), bits.Len64(rows)).Add(at.area().Min)
+}
+
+// bounds is the smallest area that holds the live cells.
+func (b *board) bounds() (box image.Rectangle) {
+	for at, p := range b.patches {
+		box = box.Union(at.box(p.extent()))
+	}
+	return box
+}
+
+// clone leaves out the empty patches.
+func (b *board) clone() *board {
+	c := newBoard(b.width, b.height)
+	for at, p := range b.patches {
+		if copied := *p; copied != (patch{}) {
+			c.patches[at] = &copied
+		}
+	}
+	return c
+}
+
+// xor returns the cells in which two boards differ.
+func (b *board) xor(other *board) *board {
+	c := b.clone()
+	for at, p := range other.patches {
+		if q := c.patches[at]; q == nil {
+			copied := *p
+			c.patches[at] = &copied
+		} else {
+			for y := range q {
+				q[y] ^= p[y]
+			}
+		}
+	}
+	return c
+}
+
+// differences counts the cells in which two boards differ.
+func (b *board) differences(other *board) (n int) {
+	for at, p := range b.patches {
+		if q := other.patches[at]; q == nil {
+			n += liveIn(p[:])
+		} else if *p != *q {
+			for y := range p {
+				n += bits.OnesCount64(p[y] ^ q[y])
+			}
+		}
+	}
+	for at, q := range other.patches {
+		if b.patches[at] == nil {
+			n += liveIn(q[:])
+		}
+	}
+	return n
+}
+
+func (b *board) equal(other *board) bool { return b.differences(other) == 0 }
+
+// add brings up to 64 cells to life, from x, y rightwards.
+func (b *board) add(x, y int, cells uint64) {
+	if first := cells << (x & 63); first != 0 {
+		*b.word(x, y) |= first
+	}
+	if rest := cells >> 1 >> (63 - x&63); rest != 0 {
+		*b.word(x+patchSide, y) |= rest
+	}
+}
+
+// moved returns the cells on a board of another size, each moved by the same offset.
+func (b *board) moved(by image.Point, width, height int) *board {
+	if by == (image.Point{}) {
+		return &board{width, height, b.patches}
+	}
+	c := newBoard(width, height)
+	for _, at := range b.places() {
+		corner := at.area().Min.Add(by)
+		for y, word := range b.patches[at] {
+			c.add(corner.X, corner.Y+y, word)
+		}
+	}
+	return c
+}
+
+// eachLiveWord visits the words that hold live cells, in reading order.
+func (b *board) eachLiveWord(visit func(x, y int, cells uint64)) {
+	var band []*patch
+	for places := b.places(); len(places) > 0; places = places[len(band):] {
+		for band = band[:0]; len(band) < len(places) && places[len(band)].y == places[0].y; {
+			band = append(band, b.patches[places[len(band)]])
+		}
+		for y := range patchSide {
+			for i, p := range band {
+				if p[y] != 0 {
+					visit(int(places[i].x)*patchSide, int(places[i].y)*patchSide+y, p[y])
+				}
+			}
+		}
+	}
+}
+
+// everyOther returns the second live cell in reading order, the fourth, and so on.
+func (b *board) everyOther() *board {
+	others, taken := newBoard(b.width, b.height), false
+	b.eachLiveWord(func(x, y int, cells uint64) {
+		var word uint64
+		for ; cells != 0; cells, taken = cells&(cells-1), !taken {
+			if taken {
+				word |= cells & -cells
+			}
+		}
+		others.add(x, y, word)
+	})
+	return others
+}
+
+// eachPiece cuts the columns from x up to end into pieces that share a word, and
+// visits each with the column of b that it starts at and its width. The columns
+// may lie beyond the edges, which must not be twisted.
+func (b *board) eachPiece(e edges, x, end int, visit func(x, column, width int)) {
+	for x < end {
+		column, width := x, end-x
+		if e == torus {
+			column = wrapped(x, b.width)
+			width = min(width, b.width-column)
+		}
+		width = min(width, patchSide-column&63)
+		visit(x, column, width)
+		x += width
+	}
+}
+
+// eachWord visits the live cells of row y from column x up to end, as many at a
+// time as share a word.
+func (b *board) eachWord(e edges, x, end, y int, visit func(x int, cells uint64)) {
+	if e == torus {
+		y = wrapped(y, b.height)
+	}
+	b.eachPiece(e, x, end, func(x, column, width int) {
+		if p := b.patches[placeOf(column, y)]; p != nil {
+			if cells := p[y&63] >> (column & 63) & lowBits(width); cells != 0 {
+				visit(x, cells)
+			}
 		}
 	})
+}
+
+// A strip is eachWord for the same columns of many rows. It looks the patches
+// up only once for 64 rows.
+type strip struct {
+	board  *board
+	edges  edges
+	band   int // the row of places that the pieces point into
+	pieces []stripPiece
+}
+
+type stripPiece struct {
+	x, column int
+	mask      uint64
+	patch     *patch
+}
+
+func newStrip(b *board, e edges, x, end int) *strip {
+	s := &strip{board: b, edges: e, band: maxReach, pieces: make([]stripPiece, 0, (end-x)/patchSide+2)}
+	b.eachPiece(e, x, end, func(x, column, width int) { s.pieces = append(s.pieces, stripPiece{x, column, lowBits(width), nil}) })
+	return s
+}
+
+func (s *strip) eachWord(y int, visit func(x int, cells uint64)) {
+	if s.edges == torus {
+		y = wrapped(y, s.board.height)
+	}
+	if s.band != y>>6 {
+		s.band = y >> 6
+		for i, p := range s.pieces {
+			s.pieces[i].patch = s.board.patches[placeOf(p.column, y)]
+		}
+	}
+	for i := range s.pieces {
+		if p := &s.pieces[i]; p.patch != nil {
+			if cells := p.patch[y&63] >> (p.column & 63) & p.mask; cells != 0 {
+				visit(p.x, cells)
+			}
+		}
+	}
 }

@@ -49,22 +49,30 @@ func (t *transcript) unpack(cells []byte) *board {
 	b := newBoard(t.width, t.height)
 	for y := range b.height {
 		for x := 0; x < b.width; x += 8 {
-			*b.word(x, y) |= uint64(cells[0]) << (x % patchSide)
+			b.add(x, y, uint64(cells[0]))
 			cells = cells[1:]
 		}
 	}
 	return b
 }
 
-func loadTranscript(name string, script []string, o options) (*transcript, error) {
-	return readFile(name, maxTranscriptBytes, func(r io.Reader) (*transcript, error) {
-		return readTranscript(r, script, o)
+// hints is what the grader says about a transcript.
+type hints struct {
+	given  settings
+	script []string // the lines that were piped in, or nil
+}
+
+func loadTranscript(name string, o hints) (t *transcript, err error) {
+	err = readFile(name, maxTranscriptBytes, func(r io.Reader) error {
+		t, err = readTranscript(r, o.script, o)
+		return err
 	})
+	return t, err
 }
 
 // readTranscript takes the answers from r or else from script, and lets the
 // flags override them.
-func readTranscript(r io.Reader, script []string, o options) (*transcript, error) {
+func readTranscript(r io.Reader, script []string, o hints) (*transcript, error) {
 	text, err := readAll(cleanText(r))
 	if err != nil {
 		return nil, err
@@ -91,10 +99,10 @@ func readTranscript(r io.Reader, script []string, o options) (*transcript, error
 		return nil, err
 	}
 	body := all.from(end)
-	guessed := !t.sized()
+	guessed := !t.knows(sizeTopic)
 	if guessed {
 		common := commonBlock(body)
-		if t.width, t.height = common.width, common.height; all.flat || !t.sized() || max(t.width, t.height) > maxSide {
+		if t.width, t.height = common.width, common.height; all.flat || t.width == 0 || max(t.width, t.height) > maxSide {
 			return nil, errors.New("the size of the board is not shown; pass -answers FILE or -size")
 		}
 	}
@@ -273,29 +281,24 @@ func (e *exchange) answer() string {
 	return e.answers[len(e.answers)-1]
 }
 
-// readScript returns the first lines of the file named by -answers.
-func readScript(name string) ([]string, error) {
-	script, err := readFile(name, maxTranscriptBytes, func(r io.Reader) ([]string, error) {
-		script, in := []string{}, cleanText(r)
-		for len(script) < maxTries {
+// readScript takes the first lines of a file as those that were piped in.
+func (h *hints) readScript(name string) error {
+	return readFile(name, maxTranscriptBytes, func(r io.Reader) error {
+		for in := cleanText(r); len(h.script) < maxTries; {
 			line, err := readLine(in)
 			if err == io.EOF {
 				break
 			} else if err != nil {
-				return nil, err
+				return err
 			}
-			script = append(script, line)
+			h.script = append(h.script, line)
 		}
-		return script, nil
+		return nil
 	})
-	if err != nil {
-		return nil, fmt.Errorf("-answers %s: %w", name, err)
-	}
-	return script, nil
 }
 
 // readAnswers fills in the settings, and returns the offset where the questions end.
-func (t *transcript) readAnswers(head passage, script []string, o options) (end int, err error) {
+func (t *transcript) readAnswers(head passage, script []string, o hints) (end int, err error) {
 	asked, echoed, err := findQuestions(head)
 	if err != nil {
 		return 0, err
@@ -317,7 +320,7 @@ func (t *transcript) readAnswers(head passage, script []string, o options) (end 
 			t.asked[q], end = e, max(end, e.end)
 		}
 		switch known := e != nil && (echoed || script != nil); {
-		case o.answersFor(q):
+		case o.given.knows(q.topic()):
 		case known:
 			if err := t.accept(q, e.answer()); err != nil {
 				return 0, e.blame(echoed, err)
@@ -330,7 +333,7 @@ func (t *transcript) readAnswers(head passage, script []string, o options) (end 
 			return 0, errors.New("it does not show its answers; pass -answers with the script that was piped in, or -size, -rule and -tiles")
 		}
 	}
-	t.settings, t.knowsTiles = o.over(t.settings), t.knowsTiles || o.given["tiles"]
+	t.settings, t.knowsTiles = o.given.over(t.settings), t.knowsTiles || o.given.knows(tilesTopic)
 	return end, nil
 }
 
@@ -356,9 +359,9 @@ func (t *transcript) accept(q question, answer string) error {
 
 // answerFrom deals out the lines of a script: to each question one, and one more
 // for each refusal that the transcript shows.
-func answerFrom(script []string, asked [questionCount]*exchange, o options) ([questionCount]*exchange, error) {
+func answerFrom(script []string, asked [questionCount]*exchange, o hints) ([questionCount]*exchange, error) {
 	for q := range questionCount {
-		if asked[q] == nil && o.answersFor(q) {
+		if asked[q] == nil && o.given.knows(q.topic()) {
 			continue
 		} else if asked[q] == nil {
 			asked[q] = &exchange{topic: q}

@@ -1,0 +1,212 @@
+//go:build linux
+
+package main
+
+// The real program as a process: with signals, pipes and a pseudo-terminal.
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+	"unsafe"
+)
+
+// patience is how long a test waits for something that should happen at once.
+const patience = 20 * time.Second
+
+func waitUntil(t *testing.T, done func() bool, failure func() string) {
+	t.Helper()
+	for start := time.Now(); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Since(start) > patience {
+			t.Fatal(failure())
+		}
+	}
+}
+
+// A terminal is a pseudo-terminal of 80x24 with a shell script running in it.
+type terminal struct {
+	*testing.T
+	keyboard, device *os.File
+	folder           string
+	script           *exec.Cmd
+
+	sync.Mutex
+	output []byte
+}
+
+func ioctl[T any](t *testing.T, file *os.File, request uintptr, value *T) {
+	t.Helper()
+	if _, _, errno := syscall.Syscall(syscall.SYS_IOCTL, file.Fd(), request, uintptr(unsafe.Pointer(value))); errno != 0 {
+		t.Fatal(errno)
+	}
+}
+
+// shellScript returns a command that runs script in a new folder, where life is this program.
+func shellScript(t *testing.T, script string) *exec.Cmd {
+	t.Helper()
+	folder := t.TempDir()
+	self, err := os.Executable()
+	if err = cmp.Or(err, os.Symlink(self, filepath.Join(folder, "life"))); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command("sh", "-c", script)
+	cmd.Dir, cmd.Env = folder, append(os.Environ(), "PATH="+folder+":"+os.Getenv("PATH"), "TERM=xterm", "NO_COLOR=")
+	return cmd
+}
+
+func inTerminal(t *testing.T, script string) *terminal {
+	t.Helper()
+	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
+	if err != nil {
+		t.Skip("no pseudo-terminals: ", err)
+	}
+	var number uint32
+	ioctl(t, keyboard, syscall.TIOCSPTLCK, &number)
+	ioctl(t, keyboard, syscall.TIOCGPTN, &number)
+	device, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := shellScript(t, script)
+	term := &terminal{T: t, keyboard: keyboard, device: device, folder: cmd.Dir, script: cmd}
+	term.resize(80, 24)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = device, device, device
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	go io.Copy(writerFunc(func(p []byte) (int, error) {
+		term.Lock()
+		defer term.Unlock()
+		term.output = append(term.output, p...)
+		return len(p), nil
+	}), keyboard)
+	t.Cleanup(func() {
+		syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		cmd.Wait()
+		device.Close()
+		keyboard.Close()
+	})
+	return term
+}
+
+func (t *terminal) resize(columns, lines uint16) {
+	ioctl(t.T, t.keyboard, syscall.TIOCSWINSZ, &[4]uint16{lines, columns})
+}
+
+func (t *terminal) press(keys string) { t.keyboard.WriteString(keys) }
+
+// text is all that has been written so far.
+func (t *terminal) text() string {
+	t.Lock()
+	defer t.Unlock()
+	return strings.ReplaceAll(string(t.output), "\r\n", "\n")
+}
+
+func (t *terminal) waitFor(part string) {
+	t.Helper()
+	waitUntil(t.T, func() bool { return strings.Contains(t.text(), part) }, func() string { return fmt.Sprintf("no %q in %.3000q", part, t.text()) })
+}
+
+// diesOf waits for a command to be killed by a signal.
+func diesOf(t *testing.T, cmd *exec.Cmd, want syscall.Signal) {
+	t.Helper()
+	defer time.AfterFunc(patience, func() { cmd.Process.Kill() }).Stop()
+	cmd.Wait()
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); !status.Signaled() || status.Signal() != want {
+		t.Errorf("it ended with %v, and should have died of %v", cmd.ProcessState, want)
+	}
+}
+
+func TestATerminalShowsEachAnswerOnce(t *testing.T) {
+	t.Parallel()
+	term, want := inTerminal(t, "life -seed 1; echo status $?"), life("3\nx\n2 3\n3\n1\n5\n\nq\n", "-seed 1").succeeds(t)
+	shown := ""
+	for _, line := range strings.SplitAfter(want, "\n") {
+		if i := strings.LastIndex(line, ": "); i >= 0 {
+			term.waitFor(shown + line[:i+2])
+			term.press(line[i+2:])
+		}
+		shown += line
+	}
+	term.waitFor("status")
+	term.waitFor(want + "status 0\n")
+}
+
+func TestASignalSavesTheBoardAndThenKills(t *testing.T) {
+	t.Parallel()
+	for _, s := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if signal.Ignored(s) { // by whatever started the tests
+			continue
+		}
+		term := inTerminal(t, "exec life block -save out.rle")
+		term.waitFor(pausePrompt)
+		term.script.Process.Signal(s)
+		diesOf(t, term.script, s)
+		contains(t, contentOf(t, filepath.Join(term.folder, "out.rle")), "2o$")
+	}
+}
+
+func TestAnIgnoredCtrlCStaysIgnored(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "trap '' INT; life glider; echo status $?")
+	term.waitFor(pausePrompt)
+	term.press("\x03")
+	term.waitFor("^C")
+	term.press("\n")
+	term.waitFor("Step 1:")
+	term.press("q\n")
+	term.waitFor("status 0")
+}
+
+func TestAClosedPipeIsSilentAndStillSaves(t *testing.T) {
+	t.Parallel()
+	cmd := shellScript(t, "{ life block -auto -until never -save out.rle; echo status $? >&2; } | head -n 0")
+	out, _ := cmd.CombinedOutput()
+	sameText(t, "a closed pipe", string(out), "status 141\n")
+	contains(t, contentOf(t, filepath.Join(cmd.Dir, "out.rle")), "2o$")
+}
+
+func TestASaveThatFailsAtTheEndIsReported(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "mkdir gone; life block -save gone/out.rle; echo status $?")
+	term.waitFor(pausePrompt)
+	if err := os.Remove(filepath.Join(term.folder, "gone")); err != nil {
+		t.Fatal(err)
+	}
+	term.press("q\n")
+	term.waitFor("life: saving \"gone/out.rle\": no such file or directory\nstatus 2")
+}
+
+func TestDelayWaitsBetweenPlainSteps(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "TERM=dumb exec life glider -size 5 -delay 1h -save out.rle")
+	term.waitFor("Step 0:\n")
+	term.script.Process.Signal(syscall.SIGTERM)
+	diesOf(t, term.script, syscall.SIGTERM)
+	contains(t, contentOf(t, filepath.Join(term.folder, "out.rle")), "$2bo$3bo$b3o!")
+	if text := term.text(); strings.Contains(text, "Step 1") || strings.Contains(text, "\x1b") {
+		t.Errorf("printed %q", text)
+	}
+}
+
+func TestSlowWorkShowsProgress(t *testing.T) {
+	t.Parallel()
+	inTerminal(t, "life glider -wrap -summary -until never -steps 999999999999").waitFor("\rstep ")
+}
+
+func TestTheAnimationLeavesItsResultBehind(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "life blinker -size 3 -style dots -delay 1ms; echo status $?")
+	term.waitFor(leaveScreen + "Step 2 repeats step 0 (period 2).\nBoard has stabilized, final state:\n...\n***\n...\nstatus 0")
+	contains(t, term.text(), enterScreen, "Step 0: population 3")
+}
