@@ -124,9 +124,9 @@ func shell(t *testing.T, command string) string {
 }
 
 func TestExamples(t *testing.T) {
-	unused, _ := filepath.Glob("examples/*.golden")
-	for _, line := range strings.Split(contentOf(t, "examples/commands.txt"), "\n") {
-		command, golden, ok := strings.Cut(line, " > ")
+	unused, _ := filepath.Glob("examples/goldens/*.golden")
+	for _, line := range strings.Split(contentOf(t, "examples/README.md"), "\n") {
+		command, golden, ok := strings.Cut(strings.TrimSpace(line), " > ")
 		if !ok {
 			continue
 		}
