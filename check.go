@@ -511,7 +511,7 @@ func replay(c *console, name string, o hints) error {
 			}
 		}
 	}
-	if answers == "" && (t.layout == stars || t.layout == dots) { // a pattern's run
+	if answers == "" && (t.oldLayout == stars || t.oldLayout == dots) { // a pattern's run
 		look = starsStyle
 	}
 	return playPrinted(c, g, ending{int64(-1), maxPeriod}, look, waitForEnter(c))

@@ -13,7 +13,6 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -126,10 +125,8 @@ func (c *census) print(out *bufio.Writer, r rule) {
 	names, p := builtinNames(r), newPrinter(dotsStyle)
 	for _, o := range objects {
 		fmt.Fprintf(out, "%d %d %d %s %s\n", c.counts[o], o.period, o.cells, cmp.Or(names[o], "-"), o.rle)
-		if drawn, err := decodePattern(strings.NewReader(o.rle), settings{}); err == nil {
-			for _, row := range p.lines(drawn.trimmed(), nil) {
-				out.WriteString("    " + row + "\n")
-			}
+		for _, row := range p.lines(ownPattern(o.rle), nil) {
+			out.WriteString("    " + row + "\n")
 		}
 	}
 }
@@ -139,11 +136,9 @@ func builtinNames(r rule) map[object]string {
 	const longestPeriod = 30 // twice that of any of them in Conway's rule
 	names := map[object]string{}
 	for _, b := range builtins() {
-		if p, err := decodePattern(strings.NewReader(b.text), settings{}); err == nil {
-			cells := liveCells(p.trimmed())
-			if o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod); ok && names[o] == "" {
-				names[o] = b.name
-			}
+		cells := liveCells(ownPattern(b.text))
+		if o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod); ok && names[o] == "" {
+			names[o] = b.name
 		}
 	}
 	return names

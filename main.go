@@ -58,6 +58,7 @@ The world:
   -edges EDGES      dead (the default), wrap, klein, or none for an endless plane
   -wrap             short for -edges wrap
   -tiles N          live cells to begin with (not with a PATTERN)
+  -marks XO         the live mark and the dead one, where a grid leaves doubt
 
 A run:
   -seed N           the same random start every time (dialogue and -find)
@@ -143,6 +144,7 @@ type command struct {
 	find                               int64
 
 	given settings // what the flags say about the game
+	marks marks
 	seed  uint64
 	end   ending
 
@@ -191,7 +193,7 @@ func (cmd *command) play(c *console) (err error) {
 		g, err = startDialogue(c, cmd.given, cmd.seed)
 	} else {
 		look = starsStyle
-		g, c, err = startPattern(c, cmd.names[0], cmd.given)
+		g, c, err = startPattern(c, cmd.names[0], cmd.given, cmd.marks)
 	}
 	if err == nil {
 		err = cmd.allows(g.rule) // which may have come from the file
@@ -315,6 +317,7 @@ func parseCommand(args []string) (*command, error) {
 		}
 	})
 
+	flags.value("marks", patternMode|judging, into(&cmd.marks, parseMarks))
 	flags.value("seed", dialogueMode|findMode, into(&cmd.seed, decimal[uint64](0, math.MaxUint64)))
 	flags.value("steps", playing|findMode, into(&cmd.end.last, decimal[int64](0, math.MaxInt64)))
 	flags.value("until", playing, into(&cmd.end.longest, parseUntil))

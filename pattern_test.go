@@ -5,13 +5,16 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func gzipped(text string) string {
@@ -49,6 +52,8 @@ func gliderFiles() []string {
 		"#C A comment\n\t.x.\n\t..X\n\txoO\n",
 		"#Life 1.05\n#D Glider\n#N\n#P -1 -1\n.*\n\n..*\n#P -1 1\n***\n",
 		"#Life 1.05\n#R 23/3\n#P\n  .*\n  ..*\n  ***\n",
+		"#D No first line\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n",
+		"####\n.O\n..O\nOOO\n",
 		"#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n1 1\n",
 		"#Life 1.06\n5000000001 0\n5000000002 1\n5000000000 2\n5000000001\t2\n5000000002 2\n",
 	}
@@ -66,6 +71,148 @@ func TestOneGliderInEverySpelling(t *testing.T) {
 	}
 	long := "#C \xff" + strings.Repeat("x", 2*maxLine) + "\nbo$2" + strings.Repeat(" ", 2*maxLine) + "bo$3o!"
 	sameText(t, "long lines", life("\n", "", tempFile(t, "g", long)).succeeds(t), want)
+}
+
+// framed puts bars at the sides of rows, and a rule above and below them.
+func framed(rows, side, corner, edge string) string {
+	first, _, _ := strings.Cut(rows, "\n")
+	rule := corner + strings.Repeat(edge, utf8.RuneCountInString(first)) + corner + "\n"
+	return rule + replace(rows, `(?m)^.+$`, side+"${0}"+side) + rule
+}
+
+func TestGridsThatAreWholeBoards(t *testing.T) {
+	random := seeded(30)
+	for range 12 {
+		b := soup(random, pick(random, 3, 7, 10, 11, 65), pick(random, 3, 6, 10))
+		b.set(0, 0, true)
+		b.set(1, 0, false)
+		size, dots, stars := fmt.Sprintln(b.height, b.width), draw(b, "*", ".", ""), draw(b, "*", " ", "")
+		lists := replace(draw(b, "1", "0", ", "), `(?m)^.+$`, "[$0]")
+		nested := "[" + strings.ReplaceAll(strings.TrimSpace(lists), "\n", ",") + "]"
+		for name, text := range map[string]string{
+			"packed digits": draw(b, "1", "0", ""), "spaced digits": draw(b, "1", "0", " "), "CSV": draw(b, "1", "0", ","), "TSV": draw(b, "1", "0", "\t"),
+			"Python": lists, "JSON": nested, "JSON, a cell to a line": replace(nested, `[\[,]`, "$0\n  "),
+			"JSON booleans":       strings.NewReplacer("1", "true", "0", "false").Replace(nested),
+			"Lisp":                "#2A(" + replace(draw(b, "A", "d", " "), `(?m)^.+$`, "($0)") + ")\n",
+			"a size":              size + draw(b, "1", "0", " "),
+			"a size on two lines": "# mine\n" + strings.Replace(size, " ", "\n", 1) + draw(b, "X", "-", "") + "\n# the end\n",
+			"a size over blanks":  size + stars,
+			"a kata":              "Generation 2:\n" + size + dots,
+			"a heading":           "STEP 4\n" + draw(b, "#", ".", " "),
+			"our pause":           "Step 1:\n" + stars + pausePrompt + "\n",
+			"our ending":          "Step 7 repeats step 5 (period 2).\nBoard has stabilized, final state:\n" + dots,
+			"a framed heading":    "Step 1:\n" + framed(stars, "|", "+", "-"),
+			"double-spaced":       strings.ReplaceAll("Step 1:\n"+stars, "\n", "\n\n"),
+			"CR CR LF":            strings.ReplaceAll(draw(b, "A", "d", " "), "\n", "\r\r\n"),
+		} {
+			for spelling, saved := range spellings(text) {
+				if !strings.Contains(text, "\r") || spelling == "as it is" {
+					sameText(t, name+", "+spelling, pictureOf(loaded(t, saved, "-")), pictureOf(b))
+				}
+			}
+		}
+	}
+}
+
+func TestGridsThatFloat(t *testing.T) {
+	shape := picture("...... ..*... ..**.. .*..*. ...*..")
+	want := pictureOf(loaded(t, draw(shape, "*", ".", ""), "-"))
+	for _, m := range [][3]string{
+		{"#", ".", ""}, {"#", ".", " "}, {"x", "-", ""}, {"@", "_", " "}, {"0", ".", ""}, {"o", ".", " "}, {"*", ".", "\t"},
+		{"■", "□", " "}, {"⬛\uFE0F", "⬜\uFE0F", ""}, {"$", ".", ""}, {"'*'", "'.'", ", "},
+	} {
+		text := draw(shape, m[0], m[1], m[2])
+		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\r\n"), framed(text, "│", "+", "─")} {
+			sameText(t, text, pictureOf(loaded(t, text, "-")), want)
+		}
+	}
+	for text, want := range map[string]string{
+		draw(shape, "X", " ", ","):                       ".*.. .**. *..* ..*.",
+		draw(shape, "X", "", ","):                        ".*.. .**. *..* ..*.",
+		draw(shape, "🌱", "\x00", ""):                     ".*.. .**. *..* ..*.",
+		framed(draw(shape, "*", " ", ""), "|", "+", "-"): ".*.. .**. *..* ..*.",
+		"#..\n#.#\n##.\n":                                "*.. *.* **.", "# A block\n##\n##\n": "** **", "* * *\n": "*.*.*", ". * * * .\n": "***", "*O*\n": "***",
+		"OX\nO\n": "** *.", ". *\n  *\n": "* *", "*.*\n\n*.*\n": "*.* ... *.*", "#P 0 0\n***\n#P 4 1\n*\n": "***.. ....*",
+	} {
+		b := loaded(t, text, "-")
+		if sameText(t, text, pictureOf(trimmed(b)), want); b.width != 80 {
+			t.Errorf("%q gives the size", text)
+		}
+	}
+	for flag, want := range map[string]string{"OX": "*.. ..*", "XO": ".** **."} {
+		sameText(t, flag, pictureOf(trimmed(loaded(t, "OXX\nXXO\n", "- -marks "+flag))), want)
+	}
+}
+
+func TestWhateverFinalPrintsReadsBackOrIsRefusedByName(t *testing.T) {
+	random := seeded(31)
+	for range 40 {
+		b := soup(random, pick(random, 1, 2, 7, 65), pick(random, 1, 2, 6))
+		for s := range compactStyle + 1 {
+			final := life("Step 0:\n"+draw(b, "A", "d", " "), "- -final -steps 0 -style "+s.String()).succeeds(t)
+			if r := life(final, "- -steps 0 -style dots"); s >= bigStyle && r.status == 2 {
+				r.refused(t, s.String())
+			} else if got := picture(strings.TrimPrefix(r.succeeds(t), "Step 0:")); !got.equal(b) || s < bigStyle && got.area() != b.area() {
+				t.Errorf("%s came back as %s", final, pictureOf(got))
+			}
+		}
+	}
+	for _, s := range []string{"tiles", "dots"} {
+		life(life("", "-size 9 -tiles 30 -rule Immigration -final -steps 0 -style "+s).succeeds(t), "-").refused(t, "Immigration")
+	}
+}
+
+func TestARuleInAComment(t *testing.T) {
+	const body = "b3o$o2bo$obo$2o!\n"
+	highLife, plain := life(body, "- -summary -steps 8 -rule HighLife").succeeds(t), life(body, "- -summary -steps 8").succeeds(t)
+	for text, want := range map[string]string{
+		"#r 23/36\n" + body: highLife, "#r 23/36\nx = 4, y = 4\n" + body: highLife, "#R 23/36\n#P 0 0\n.***\n*..*\n*.*\n**\n": highLife,
+		"#r 23/36\nx = 4, y = 4, rule = Life\n" + body: plain, "#r is no rule\n" + body: plain, "#R -2 -2\n" + body: plain,
+	} {
+		if sameText(t, text, life(text, "- -summary -steps 8").succeeds(t), want); plain == highLife {
+			t.Fatal("the two rules agree on this pattern")
+		}
+	}
+	contains(t, life("x = 4, y = 4\nb3o$o2bo$\n", "- -steps 0").err, "cut off")
+	sameText(t, "a whole file", life(body, "- -steps 0").err, "")
+}
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"y\n", "\n", "# more\n", "\x00", "64o64$\n"} {
+		var err strings.Builder
+		chunk := strings.Repeat(line, 1000)
+		endless := readerFunc(func(p []byte) (int, error) { return copy(p, chunk[:min(len(chunk), len(p)/len(line)*len(line))]), nil })
+		result{run(context.Background(), []string{"-"}, endless, io.Discard, &err), "", err.String()}.refused(t, "standard input")
+	}
+}
+
+func TestAGridLongerThanTheHeadIsReadWhole(t *testing.T) {
+	t.Parallel()
+	const side = 4200 // the first 16 MiB are all dead
+	text := strings.Repeat(strings.Repeat("d", side)+"\n", side-1) + strings.Repeat("dA", side/2) + "\n"
+	sameText(t, "a large grid", life(text, "- -summary -steps 0").succeeds(t), "Step 0: population 2100\n")
+}
+
+func TestThePlaneAndTheColorsComeBack(t *testing.T) {
+	folder := t.TempDir()
+	first, second := filepath.Join(folder, "1.rle"), filepath.Join(folder, "2.rle")
+	for _, world := range []string{"-edges none -rule Life", "-edges none -rule Immigration", "-edges klein -rule Immigration", "-edges none -rule R2,C2,S3-6,B4-5,NH"} {
+		start := "-seed 2 -size 70x9 -tiles 250 -until never -final -style tiles " + world
+		life("", start+" -steps 40 -save", first).succeeds(t)
+		again := life("", "-size 70x9 -until never -final -style tiles -steps 20 -save", second, first).succeeds(t)
+		sameText(t, world, strings.Replace(again, "Step 20", "Step 60", 1), life("", start+" -steps 60 -save", first).succeeds(t))
+		sameText(t, world, contentOf(t, second), contentOf(t, first))
+	}
+	life("#Life 1.06\n0 0\n900000000 2\n", "- -edges none -summary -steps 0 -save", first).succeeds(t)
+	sameText(t, "far apart", contentOf(t, first), "#CXRLE Pos=-450000000,-1\n#C edges: none\nx = 900000001, y = 3, rule = B3/S23\no2$900000000bo!\n")
+	life("", "-summary", first).refused(t, "-steps")
+	sameText(t, "colors", life("BAo!", "- -rule Immigration -size 3 -final -style tiles").succeeds(t),
+		"Step 3: population 3 (3 A, 0 B), repeats step 1 (period 2)\nd A d\nd A d\nd A d\n")
+
+	const leaving = "#CXRLE Pos=999999990,0\n#C edges: none\nx = 3, y = 3\nbo$2bo$3o!"
+	life(leaving, "- -summary -steps 999 -save", first).refused(t, "1,000,000,000")
+	sameText(t, "at the end of the plane", life("", "-summary -steps 0", first).succeeds(t), "Step 0: population 5\n")
 }
 
 func TestBoxesAndPlacement(t *testing.T) {
@@ -108,7 +255,7 @@ func TestBadPatterns(t *testing.T) {
 		"x = 1, y = 1, rule = /2/3\n?":              `"/2/3"`,
 		"x = 999999999, y = 1\no!":                  "largest board",
 		"x = 3, y = 3\n99999999999999o!":            "largest board",
-		strings.Repeat("\n", 3*maxSide) + "?":       "line 49153: unexpected",
+		strings.Repeat("\n", 3*maxSide) + "?":       "whether '?' is alive",
 		"*" + strings.Repeat("\n", 3*maxSide) + "*": "largest board",
 		"16384$o!":                                  "largest board",
 		strings.Repeat("9o", 2000):                  "largest board",
@@ -123,16 +270,32 @@ func TestBadPatterns(t *testing.T) {
 		"Dear reader,\n":                            "line 1: unexpected 'D'",
 		".O.\n..O\nO0O\n":                           "line 3: unexpected '0'",
 		".o.\n.2o\nooo\n":                           "line 2: unexpected '2'",
-		"#.#\n...\n":                                "line 1: unexpected '#'",
+		"#.#\n.O.\n":                                "line 1: unexpected '#'",
 		"\t*\n**\n":                                 "tabs",
-		"*\t*\n":                                    `'\t'`,
 		"*\xff\n":                                   "byte 0xff",
 		"A d\nA\n":                                  "line 2: this row has 1 cells",
-		"A d\n\nA d\n":                              "line 3",
-		"Step 0:\nA\nStep 1:\nd\n":                  "line 3",
-		whole[:len(whole)-3]:                        "unpacking",
-		"#CXRLE Pos=2,0\nx = 2, y = 1, rule = Life:P5\n2o!": "Pos=2,0",
-		"x = 9, y = 1, rule = Life:P5\no!":                  "9x1 and does not fit a 5x5",
+		"A d\nd A\n\nA d\n":                         "line 4: more rows",
+		"OX\nXO\n":                                  `-marks "OX" or -marks "XO"`,
+		"x o\no x\n":                                "-marks",
+		"@%\n%@\n":                                  "-marks",
+		"X--\n-X\n":                                 "line 2: this row has 2 cells",
+		"X--\n-?X\n":                                "line 2: unexpected '?' at column 2",
+		"5 9\n0 1\n1 0\n":                           "5 and 9, but the grid is 2x2",
+		"10 10\n11 10\n12 9\n":                      "#Life 1.06",
+		"10 10\n11 10\n10 11\n":                     "#Life 1.06",
+		"0 2\n2 0\n":                                "#Life 1.06",
+		"0,2\n1,0\n":                                "#Life 1.06",
+		"#\n# A title\n#\n.#.\n###\n":               "line 4",
+		"Step 3:\n":                                 "no board",
+		"+--+\n|* |\n**\n+--+\n":                    "line 3: this row has no bars",
+		"[[0, 1], [1]]":                             "this row has 1 cells",
+		"#r B2c/S\nbo$o!":                           `line 1: rule "B2c/S"`,
+		"x = 3, y = 3\n1999999999o!":                "endless plane",
+		"#CXRLE Pos=1000000000,0\n#C edges: none\nx = 2, y = 1\n2o!": "1,000,000,000",
+		"Step 0:\nA\nStep 1:\nd\n":                                   "line 3",
+		whole[:len(whole)-3]:                                         "unpacking",
+		"#CXRLE Pos=2,0\nx = 2, y = 1, rule = Life:P5\n2o!":          "Pos=2,0",
+		"x = 9, y = 1, rule = Life:P5\no!":                           "9x1 and does not fit a 5x5",
 	} {
 		life("", "", tempFile(t, "bad.txt", text)).refused(t, "bad.txt", words)
 	}
@@ -240,7 +403,7 @@ func TestSavingLosesNothing(t *testing.T) {
 }
 
 func FuzzPattern(f *testing.F) {
-	for _, text := range append(gliderFiles(), "Step 1:\nA d\n", gzipped("3o!")) {
+	for _, text := range append(gliderFiles(), "Step 1:\nA d\n", "2 2\n[[0, 1],\n[1, 1]]", "+--+\n|# |\n+--+\n", "X,,X\n", gzipped("3o!")) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -254,24 +417,22 @@ func FuzzPattern(f *testing.F) {
 	})
 }
 
-// The RLE reader's fast path must agree with reading one mark at a time.
+// The RLE reader's fast path takes only marks that stand side by side, so with
+// spaces between them the plain one reads the same body.
 func FuzzRLEFastPath(f *testing.F) {
 	f.Add("bo$2bo9o$12b3o!")
-	f.Add(rleBody(randomBoard(200, 3, 300, seeded(10))))
+	f.Add(rleBody(randomBoard(5000, 2, 4000, seeded(10))))
 	f.Add(strings.Repeat("9b", 1815) + strings.Repeat("7o", 7))
 	f.Fuzz(func(t *testing.T, body string) {
-		if strings.Trim(body, "0123456789bo$!") != "" {
+		if strings.Trim(body, "0123456789bo$!") != "" || regexp.MustCompile(`\d{5}`).MatchString(body) {
 			return
 		}
-		fast, slow := newRLE(), newRLE()
-		fastErr := fast.read([]byte(body), 0)
-		var slowErr error
-		for i := 0; i < len(body) && slowErr == nil && !slow.ended; i++ {
-			_, slowErr = slow.readMark([]byte(body), i, i)
+		saved := func(body string) string {
+			path := tempFile(t, "out.rle", "refused")
+			life("x = 0, y = 0\n"+body, "- -edges none -summary -steps 0 -save", path)
+			return contentOf(t, path)
 		}
-		if (fastErr == nil) != (slowErr == nil) || fast.x != slow.x || fast.cells != slow.cells || !fast.trimmed().equal(slow.trimmed()) {
-			t.Errorf("the two readers differ: %v and %v", fastErr, slowErr)
-		}
+		sameText(t, "the fast path", saved(body), saved(strings.Join(strings.Split(body, ""), " ")))
 	})
 }
 

@@ -287,6 +287,15 @@ func parseRule(text string) (settings, error) {
 	return s, err
 }
 
+// looksLikeRule is true of a rule that is supported, or that is refused for what it is.
+func looksLikeRule(text string) bool {
+	name, _, _ := splitRule(text)
+	_, err := parseRuleName(name)
+	return err == nil && strings.Trim(name, "BS/") != "" || err != errNoRule && strings.ContainsAny(name, "0123456789")
+}
+
+var errNoRule = errors.New("not a rule such as B3/S23; rule tables and other names are not supported")
+
 func parseRuleName(name string) (rule, error) {
 	switch name {
 	case "LIFE", "CONWAY", "LIFEHISTORY", "IMMIGRATION":
@@ -323,7 +332,7 @@ func parseRuleName(name string) (rule, error) {
 			return birthSurvive(m[2], m[1], m[3], m[4])
 		}
 	}
-	return rule{}, errors.New("not a rule such as B3/S23; rule tables and other names are not supported")
+	return rule{}, errNoRule
 }
 
 func birthSurvive(birth, survive, states, suffix string) (rule, error) {

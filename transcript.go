@@ -22,7 +22,7 @@ type transcript struct {
 	echoed     bool                     // it shows what was typed
 	asked      [questionCount]*exchange // nil where the question was not asked
 
-	layout    layout
+	oldLayout oldLayout
 	firstStep int    // the number of the first board
 	boards    int    // how many, the final state aside
 	cells     []byte // all of them, eight cells to a byte: a tiny board would waste most of a patch
@@ -519,10 +519,6 @@ func (e *exchange) continueWith(text string, end int) bool {
 	return true
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // topicOf guesses a question from its words, trying the most telling first.
 func topicOf(prompt string) question {
 	switch words := strings.ToLower(prompt); {
@@ -615,7 +611,7 @@ var errNextRun = errors.New("the next run begins")
 
 func (t *transcript) readBoards(body passage) (err error) {
 	r := &boardReader{t: t, flat: body.flat}
-	t.layout, r.trimmed = chooseLayout(body, t.width, t.height)
+	t.oldLayout, r.trimmed = chooseOld(body, t.width, t.height)
 	for _, e := range t.asked {
 		if e != nil {
 			r.prompts = append(r.prompts, e.prompt)
@@ -645,7 +641,7 @@ func (t *transcript) readBoards(body passage) (err error) {
 
 // readRow adds line to the block if it is a row, whole or damaged.
 func (r *boardReader) readRow(line string, number int) bool {
-	width, l := r.t.width, r.t.layout
+	width, l := r.t.width, r.t.oldLayout
 	marks, ok := l.cells(r.marks[:0], line)
 	r.marks = marks
 	if l == stars && ok {
@@ -687,7 +683,7 @@ func (r *boardReader) readRow(line string, number int) bool {
 }
 
 // hasOneStray is true of a line that would be a row but for one character.
-func hasOneStray(line string, l layout, width int) bool {
+func hasOneStray(line string, l oldLayout, width int) bool {
 	live, dead := l.marks()
 	if l.digits() || l == stars || width < 5 {
 		return false
@@ -707,7 +703,7 @@ func (r *boardReader) addRow(marks []byte, number int, damage error) {
 	if r.badRow != nil || r.rowCount > r.t.height+1 {
 		return
 	}
-	live, _ := r.t.layout.marks()
+	live, _ := r.t.oldLayout.marks()
 	start := len(r.rows)
 	r.rows = append(r.rows, make([]byte, ceilDiv(r.t.width, 8))...)
 	for x, mark := range marks {
@@ -729,7 +725,7 @@ func (r *boardReader) endBlock() error {
 	case count == 0:
 	case count == height && damage == nil:
 		return r.addBoard(rows)
-	case r.t.layout.digits() && r.numbered && r.heading == nil && !r.closing:
+	case r.t.oldLayout.digits() && r.numbered && r.heading == nil && !r.closing:
 		// Between numbered steps, these are rows of a table of neighbor counts.
 	case r.trimmed && damage == nil && len(bytes.Trim(rows, "\x00")) == 0 && r.heading == nil:
 		// Empty lines.
@@ -797,7 +793,7 @@ func (r *boardReader) readText(line string, number int) error {
 
 	// A board can start on the line of its heading, or of a pause without echo.
 	label, tail := cutAtLast(line, separators)
-	if marks, ok := r.t.layout.cells(nil, tail); ok && label != "" && r.t.layout != stars && (len(marks) == r.t.width || r.flat && len(marks) > r.t.width) {
+	if marks, ok := r.t.oldLayout.cells(nil, tail); ok && label != "" && r.t.oldLayout != stars && (len(marks) == r.t.width || r.flat && len(marks) > r.t.width) {
 		r.onLabel = r.readRow(tail, number)
 		r.lastText = strings.TrimSpace(label)
 	}
@@ -900,27 +896,27 @@ func (r *boardReader) finish() error {
 	return nil
 }
 
-// A layout is a way of writing a row of cells.
-type layout int
+// A oldLayout is a way of writing a row of cells.
+type oldLayout int
 
 const (
-	letters      layout = iota // A and d, with or without spaces
-	dots                       // * and . likewise
-	spacedDigits               // 1 and 0, in two layouts to tell rows from lone numbers
+	letters      oldLayout = iota // A and d, with or without spaces
+	dots                          // * and . likewise
+	spacedDigits                  // 1 and 0, in two oldLayouts to tell rows from lone numbers
 	packedDigits
 	stars // * and blank
-	layoutCount
+	oldLayoutCount
 )
 
-func (l layout) marks() (live, dead byte) {
+func (l oldLayout) marks() (live, dead byte) {
 	pair := [...]string{letters: "Ad", dots: "*.", spacedDigits: "10", packedDigits: "10", stars: "* "}[l]
 	return pair[0], pair[1]
 }
 
-func (l layout) digits() bool { return l == spacedDigits || l == packedDigits }
+func (l oldLayout) digits() bool { return l == spacedDigits || l == packedDigits }
 
 // cells appends the marks of line to marks, or returns false if it is no row.
-func (l layout) cells(marks []byte, line string) ([]byte, bool) {
+func (l oldLayout) cells(marks []byte, line string) ([]byte, bool) {
 	live, dead := l.marks()
 	if l != stars {
 		line = strings.TrimSpace(line)
@@ -940,7 +936,7 @@ func (l layout) cells(marks []byte, line string) ([]byte, bool) {
 }
 
 func isAnyRow(line string) bool {
-	for l := range layoutCount {
+	for l := range oldLayoutCount {
 		if _, ok := l.cells(nil, line); ok {
 			return true
 		}
@@ -950,7 +946,7 @@ func isAnyRow(line string) bool {
 
 // A block is some rows in a row, all as wide.
 type block struct {
-	layout        layout
+	oldLayout     oldLayout
 	width, height int
 	offset        int
 }
@@ -961,28 +957,28 @@ func commonBlock(p passage) (best block) {
 	type tally struct{ cells, offset int }
 	var (
 		tallies = map[block]tally{}
-		open    [layoutCount]block
+		open    [oldLayoutCount]block
 		marks   []byte
 		most    int
 		padding int // the spaces after the last heading, which rows of stars then have too
 	)
 	finish := func(b *block) {
 		// A column of lone numbers is debugging output.
-		if b.width > 1 || b.width == 1 && !b.layout.digits() {
-			shape := block{layout: b.layout, width: b.width, height: b.height}
+		if b.width > 1 || b.width == 1 && !b.oldLayout.digits() {
+			shape := block{oldLayout: b.oldLayout, width: b.width, height: b.height}
 			t, seen := tallies[shape]
 			if !seen {
 				t.offset = b.offset
 			}
 			t.cells += b.width * b.height
 			if tallies[shape] = t; t.cells > most {
-				best, most = block{b.layout, b.width, b.height, t.offset}, t.cells
+				best, most = block{b.oldLayout, b.width, b.height, t.offset}, t.cells
 			}
 		}
 		*b = block{}
 	}
 	p.eachLine(func(line string, _, offset int) bool {
-		for l := range layoutCount {
+		for l := range oldLayoutCount {
 			var ok bool
 			marks, ok = l.cells(marks[:0], line)
 			width := len(marks)
@@ -1009,16 +1005,16 @@ func commonBlock(p passage) (best block) {
 	return best
 }
 
-// chooseLayout returns the layout that has the most rows of the right width, and
+// chooseOld returns the oldLayout that has the most rows of the right width, and
 // whether its rows have lost their trailing blanks.
-func chooseLayout(p passage, width, height int) (best layout, trimmed bool) {
+func chooseOld(p passage, width, height int) (best oldLayout, trimmed bool) {
 	var (
-		rows      [layoutCount]int
+		rows      [oldLayoutCount]int
 		fullStars int
 		marks     []byte
 	)
 	p.eachLine(func(line string, _, _ int) bool {
-		for l := range layoutCount {
+		for l := range oldLayoutCount {
 			var ok bool
 			switch marks, ok = l.cells(marks[:0], line); {
 			case !ok:
@@ -1036,7 +1032,7 @@ func chooseLayout(p passage, width, height int) (best layout, trimmed bool) {
 		}
 		return rows[letters] < height // nothing else looks like those
 	})
-	for l := range layoutCount {
+	for l := range oldLayoutCount {
 		if rows[l] > rows[best] && rows[letters] < height {
 			best = l
 		}
@@ -1077,12 +1073,6 @@ func findHeading(line string) (h heading, ok bool) {
 	_, before := cutAtLast(line[:at[0]], separators+".")
 	h.offset, h.alone = at[0], !strings.ContainsFunc(before+line[at[5]:], unicode.IsLetter)
 	return h, true
-}
-
-func isPause(line string) bool {
-	words := strings.ToLower(line)
-	return strings.Contains(words, "continue") ||
-		containsAny(words, "enter", "return", "key") && containsAny(words, "press", "hit ", "push", "next")
 }
 
 // findClaim tells "Board has stabilized" from "not stable yet" and "stable: false".
