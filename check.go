@@ -1,12 +1,11 @@
 package main
 
-// Judging a transcript, explaining why it is wrong, and replaying it.
-
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
+	"io"
 	"math"
 	"math/bits"
 	"runtime"
@@ -15,41 +14,87 @@ import (
 	"strings"
 )
 
-// checkTranscripts prints a verdict for each file, and ends with the worst status.
-func checkTranscripts(c *console, files []string, o hints) (worst outcome, err error) {
+// Judging a transcript, explaining why it is wrong, and replaying it.
+
+// An outcome is also the exit status, and of several the highest counts.
+type outcome int
+
+const judgedRight, judgedWrong, notJudged outcome = 0, 1, 2
+
+func (o outcome) String() string { return [...]string{"ok", "wrong", "not judged"}[o] }
+
+// A verdict is worded so that a grader can paste it to the student.
+type verdict struct {
+	outcome outcome
+	line    string
+	detail  []string
+}
+
+func (v *verdict) say(format string, args ...any) {
+	v.detail = append(v.detail, fmt.Sprintf(format, args...))
+}
+
+func wrongAt(step int, why string) verdict {
+	return verdict{outcome: judgedWrong, line: fmt.Sprintf("wrong at step %d: %s", step, why)}
+}
+
+func unjudged(err error) verdict {
+	return verdict{outcome: notJudged, line: "not judged: " + err.Error()}
+}
+
+// print writes the verdict's line after a label, and its detail below.
+func (v verdict) print(c *console, indent, label string) {
+	c.print(indent + harmless(label+": "+v.line) + "\n")
+	for _, line := range v.detail {
+		c.print(indent + "  " + harmless(line) + "\n")
+	}
+}
+
+// checkTranscripts prints a verdict for each file. A run is wrong if it ends
+// before so many steps without having stabilized.
+func checkTranscripts(c *console, names []string, told hints, steps int) (worst outcome, err error) {
 	// Every core judges, and the verdicts are printed in the order of the files.
-	verdicts := make([]chan verdict, len(files))
+	verdicts := make([]chan verdict, len(names))
 	for i := range verdicts {
 		verdicts[i] = make(chan verdict, 1)
 	}
-	go forEach(c.ctx, int64(len(files)), runtime.GOMAXPROCS(0), func(i int64) { verdicts[i] <- judgeFile(files[i], o) })
-
-	for i, name := range files {
+	go forEach(c.ctx, int64(len(names)), runtime.GOMAXPROCS(0), func(i int64) {
+		t, err := loadTranscript(names[i], c.stdin, told)
+		if err != nil {
+			verdicts[i] <- unjudged(err)
+			return
+		}
+		v := t.judge()
+		if v.outcome == judgedRight && t.endsBefore(steps) {
+			v = wrongAt(t.lastStep(), fmt.Sprintf("the run ends here, after %d of %d steps and without having stabilized", t.boards-1, steps))
+		}
+		t.describeEnding(&v)
+		verdicts[i] <- v
+	})
+	for i, name := range names {
 		var v verdict
 		if err := c.slowly("checking "+name, func() error { v = <-verdicts[i]; return nil }); err != nil {
 			return worst, err
 		}
-		c.print(harmless(name+": "+v.line) + "\n")
-		for _, line := range v.detail {
-			c.print("  " + line + "\n")
-		}
-		if v.status == notJudged {
+		if v.print(c, "", name); v.outcome == notJudged {
 			c.note("%s: %s", name, v.line)
 		}
 		if err := c.out.Flush(); err != nil {
 			return worst, err
 		}
-		worst = max(worst, v.status)
+		worst = max(worst, v.outcome)
 	}
 	return worst, nil
 }
 
-func judgeFile(name string, o hints) verdict {
-	t, err := loadTranscript(name, o)
-	if err != nil {
-		return verdict{status: notJudged, line: "not judged: " + err.Error()}
-	}
-	return judge(t, o)
+// A trial is a transcript whose cells and rule are settled, ready to be judged.
+type trial struct {
+	*transcript
+	cells       stack
+	rule        rule
+	marks       marks
+	eitherShape bool // the textbook and the handout disagree on the neighbors, and no flag has chosen
+	score
 }
 
 // A score is how a rule fares against the steps of a transcript.
@@ -58,28 +103,118 @@ type score struct {
 	first int   // the board that the first is on
 }
 
+// loadTranscript reads a file, or standard input for "-", that shows at least one step.
+func loadTranscript(name string, stdin io.Reader, told hints) (*trial, error) {
+	var text string
+	read := func(r io.Reader) (err error) {
+		text, err = readText(r)
+		return err
+	}
+	var err error
+	if name == "-" {
+		err = read(atMost(stdin, maxTranscriptBytes))
+	} else {
+		err = readFile(name, maxTranscriptBytes, read)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t, err := readTranscript(text, told)
+	switch last := lastLine(asShown(text[max(0, len(text)-1000):])[0]); {
+	case err != nil:
+		return nil, err
+	case t.shown.count() >= 2:
+		return openTrial(t, told)
+	case strings.TrimSpace(text) == "":
+		return nil, errors.New("fewer than two boards: the file is empty")
+	case t.knows(sizeTopic):
+		return nil, fmt.Errorf("fewer than two boards of %dx%d; the last line is %q", t.width, t.height, last)
+	default:
+		return nil, fmt.Errorf("fewer than two boards (if nothing parts them, pass -size); the last line is %q", last)
+	}
+}
+
+// openTrial picks the view of the boards under which the run is right, or else the
+// likeliest. It refuses to if a wrong run might be a misreading.
+func openTrial(t *transcript, told hints) (*trial, error) {
+	mayInvert := told.marks == marks{} && !t.marks.standard() && t.marks.live != '*'
+	var right *trial
+	for _, v := range t.views {
+		for _, v.inverted = range []bool{false, true} {
+			if v.inverted && !mayInvert {
+				continue
+			}
+			tr := newTrial(t, v, told, 0)
+			switch {
+			case tr.wrong > 0:
+			case v.cropped && right == nil:
+				return nil, fmt.Errorf("the outermost cells are never alive, and without them the run is right; "+
+					"pass -size %dx%d if they are a margin, or -size %dx%d if they are cells", v.width, v.height, t.likeliest.width, t.likeliest.height)
+			case tr.tilesFault() == "" && !v.cropped:
+				return tr, nil
+			case right == nil:
+				right = tr
+			}
+		}
+	}
+	if right != nil {
+		return right, nil
+	}
+	tr, inverted := newTrial(t, t.likeliest, told, math.MaxInt64), t.likeliest
+	inverted.inverted = true
+	switch {
+	case t.doubt != nil:
+		return nil, t.doubt
+	case mayInvert && (t.marks.inDoubt() || t.marks.dead == 0 || newTrial(t, inverted, told, tr.wrong/2).wrong < tr.wrong/2):
+		return nil, fmt.Errorf("the run is wrong either way, and %w", errInDoubt(marks{cmp.Or(t.marks.live, '*'), cmp.Or(t.marks.dead, ' ')}))
+	case t.guessed && tr.followsItsCells():
+		return nil, errors.New("it seems to show only the box around its live cells, which moves; pass -size to judge that as the board")
+	}
+	return tr, nil
+}
+
+// newTrial scores a view with the better of the shapes allowed, and stops counting past limit.
+func newTrial(t *transcript, v view, told hints, limit int64) *trial {
+	tr := &trial{transcript: t, cells: t.shown.through(v), rule: t.rule, marks: t.marks, eitherShape: !told.given.knows(shapeTopic)}
+	if v.inverted {
+		tr.marks = tr.marks.swapped()
+	}
+	tr.score = tr.scoreOf(tr.rule, limit)
+	if !tr.eitherShape || tr.wrong == 0 && tr.endingFault(tr.rule) == "" {
+		return tr
+	}
+	other := tr.rule
+	other.shape = cross
+	if s := tr.scoreOf(other, min(limit, tr.wrong)); s.wrong < tr.wrong || s.wrong == 0 && tr.endingFault(other) == "" {
+		tr.rule, tr.score = other, s
+	}
+	return tr
+}
+
+func (t *trial) board(i int) *board { return t.cells.board(i) }
+func (t *trial) lastStep() int      { return t.firstStep + t.boards - 1 }
+
+// final returns the board shown after the last step, or nil.
+func (t *trial) final() *board {
+	if t.cells.count() == t.boards {
+		return nil
+	}
+	return t.board(t.boards)
+}
+
 // scoreOf judges each board against the transcript's own board before it, so that
 // one slip counts once. It gives up once more than limit cells are wrong.
-func (t *transcript) scoreOf(r rule, limit int64) (s score) {
+func (t *trial) scoreOf(r rule, limit int64) (s score) {
 	g := newGame(t.board(0), nil, r)
 	for i := 1; i < t.boards && s.wrong <= limit; i++ {
 		g.advance()
 		found := t.board(i)
 		if wrong := g.board().differences(found); wrong > 0 {
-			if s.wrong += int64(wrong); s.first == 0 {
-				s.first = i
-			}
+			s.wrong, s.first = s.wrong+int64(wrong), cmp.Or(s.first, i)
 			g = newGame(found, nil, r)
 		}
 	}
 	return s
-}
-
-func firstDifference(a, b *board) image.Point {
-	if cells := liveCells(a.xor(b)); len(cells) > 0 {
-		return cells[0]
-	}
-	return image.Point{}
 }
 
 // following is the generation after b, which it leaves as it is.
@@ -89,110 +224,110 @@ func following(b *board, r rule) *board {
 	return g.board()
 }
 
-// shapeIsOpen is true unless a flag has chosen the neighbors. The textbook and
-// the handout disagree on them, and a student may follow either.
-func shapeIsOpen(o hints) bool { return !o.given.knows(shapeTopic) }
-
-// settleShape makes the transcript's rule the one to judge by, and returns its score.
-func (t *transcript) settleShape(o hints) score {
-	best := t.scoreOf(t.rule, math.MaxInt64)
-	if !shapeIsOpen(o) || best.wrong == 0 && t.judgeEnding(t.rule) == "" {
-		return best
+// followsItsCells is true if the first wrong board is right on an endless plane, but for where it lies.
+func (t *trial) followsItsCells() bool {
+	r, before, found := t.rule, t.board(t.first-1), t.board(t.first)
+	if r.edges = noEdges; r.birth.has(0) || before.bounds() != before.area() {
+		return false
 	}
-	other := t.rule
-	other.shape = cross
-	if s := t.scoreOf(other, best.wrong); s.wrong < best.wrong || s.wrong == 0 && t.judgeEnding(other) == "" {
-		t.rule, best = other, s
-	}
-	return best
+	next := following(before, r)
+	return next.bounds().Size() == found.area().Size() && next.moved(next.bounds().Min.Mul(-1), 0, 0).equal(found)
 }
 
-func judge(t *transcript, o hints) (v verdict) {
-	s := t.settleShape(o)
-	namesCross := shapeIsOpen(o) && t.rule.shape == cross
+func (t *trial) judge() (v verdict) {
+	namesCross := t.eitherShape && t.rule.shape == cross
 	var faults []string // in the order of the run
-	if t.knowsTiles && t.firstStep == 0 {
-		if placed := t.board(0).population(); placed != t.tiles {
-			faults = append(faults, fmt.Sprintf("step 0: %d live tiles, but %d were asked for", placed, t.tiles))
-		}
+	if t.unasked != "" {
+		faults = append(faults, fmt.Sprintf("step 0: it echoes the answer %q, which the script does not give there", shorten(t.unasked)))
 	}
-	if s.wrong > 0 {
-		before, found := t.board(s.first-1), t.board(s.first)
-		step, expected := t.firstStep+s.first, following(before, t.rule)
+	if fault := t.tilesFault(); fault != "" {
+		faults = append(faults, fault)
+	}
+	if t.wrong > 0 {
+		before, found := t.board(t.first-1), t.board(t.first)
+		step, expected := t.firstStep+t.first, following(before, t.rule)
 		at := firstDifference(expected, found)
-		faults = append(faults, fmt.Sprintf("%s: the cell is %s, but should be %s",
-			position(step, at), state(found.alive(at.X, at.Y)), state(expected.alive(at.X, at.Y))))
-		if len(faults) > 1 {
-			v.say("Also wrong at %s.", faults[1])
+		fault := fmt.Sprintf("%s: the cell is %s, but should be %s", position(step, at), state(found.alive(at.X, at.Y)), state(expected.alive(at.X, at.Y)))
+		if faults = append(faults, fault); len(faults) > 1 {
+			v.say("Also wrong at %s.", fault)
 		}
 		v.explainCell(t.rule, before, at, step)
-		v.compare(expected, found, at)
-		if cause, exact := v.explainWhy(t, s.wrong, o); exact && cause.shape != t.rule.shape && namesCross {
+		v.compare(expected, found, at, t.marks)
+		if used, known := t.explainWhy(&v); known && used != t.rule.shape && namesCross {
 			namesCross = false
 			v.say("The counts above look only up, down, left and right, as that is the accepted neighborhood nearest to this run.")
 		}
-	} else if fault := t.judgeEnding(t.rule); fault != "" {
+	} else if fault := t.endingFault(t.rule); fault != "" {
 		faults = append(faults, fault)
-		v.explainEnding(t)
+		t.explainEnding(&v)
 	}
 
 	// "1 steps" too, since scripts match this line.
 	v.line = fmt.Sprintf("ok, %d steps", t.boards-1)
 	if len(faults) > 0 {
-		v.status, v.line = judgedWrong, "wrong at "+faults[0]
+		v.outcome, v.line = judgedWrong, "wrong at "+faults[0]
 	}
 	if namesCross {
 		v.line += " (-neighbors cross)"
 	}
-	if !t.knowsTiles && t.asked[askTiles] != nil {
-		v.say("The number of tiles was not judged; -tiles or -answers gives it.")
-	}
-	v.say("%s", t.ending(v.status == judgedRight))
 	return v
 }
 
-// judgeEnding returns what is wrong with the claim or the final state, or "".
-func (t *transcript) judgeEnding(r rule) (fault string) {
+func (t *trial) judgesTiles() bool { return t.knows(tilesTopic) && t.firstStep == 0 }
+
+func (t *trial) tilesFault() string {
+	if placed := t.board(0).population(); t.judgesTiles() && placed != t.tiles {
+		return fmt.Sprintf("step 0: %d live tiles, but %d were asked for", placed, t.tiles)
+	}
+	return ""
+}
+
+// endingFault returns what is wrong with the claim or the final state, or "".
+func (t *trial) endingFault(r rule) (fault string) {
 	const claims = "claims to have stabilized"
 	if c := t.claim; c != nil {
 		step, earlier := t.firstStep+c.after, c.earlier-t.firstStep
 		switch {
 		case !t.hasStabilized(r, c.after):
 			return fmt.Sprintf("step %d: %s, but the board is new and still changing", step, claims)
-		case c.step > 0 && (c.step != step || c.period < 1 || c.period != c.step-c.earlier ||
-			earlier >= 0 && !bytes.Equal(t.packed(earlier), t.packed(min(c.after, t.boards-1)))):
+		case c.step > 0 && (c.step != step || c.period < 1 || c.period != c.step-c.earlier || earlier >= 0 && !t.cells.same(earlier, c.after)):
 			return fmt.Sprintf("step %d: %s, but it is not so that step %d repeats step %d with period %d",
 				step, claims, c.step, c.earlier, c.period)
 		}
 	}
 	// The final state is the last step again, or the one that would have been next.
-	last := t.board(t.boards - 1)
-	if t.final == nil || t.final.equal(last) || t.final.equal(following(last, r)) {
+	last, final := t.board(t.boards-1), t.final()
+	if final == nil || final.equal(last) || final.equal(following(last, r)) {
 		return ""
 	}
 	fault = "the final state differs from this step"
 	if t.claim != nil {
 		fault = claims + ", but " + fault
 	}
-	return position(t.firstStep+t.boards-1, firstDifference(last, t.final)) + ": " + fault
+	return position(t.lastStep(), firstDifference(last, final)) + ": " + fault
 }
 
 // hasStabilized is true if, by board i, the run has shown all of a cycle. It
 // need not have shown any board twice.
-func (t *transcript) hasStabilized(r rule, i int) bool {
+func (t *trial) hasStabilized(r rule, i int) bool {
 	i = min(i, t.boards-1)
 	next := following(t.board(i), r)
 	if t.shows(next, i+1) {
 		return true
 	}
 	// The board shown under the claim may be the last of the cycle.
-	shown := i+1 < t.boards || t.final != nil && t.final.equal(next)
+	shown := i+1 < t.boards || t.final() != nil && t.final().equal(next)
 	afterNext := following(next, r)
 	return shown && (afterNext.equal(next) || t.shows(afterNext, i+1))
 }
 
+// endsBefore is true of a run that shows fewer steps, and has not stabilized.
+func (t *trial) endsBefore(steps int) bool {
+	return t.boards-1 < steps && !t.hasStabilized(t.rule, t.boards-1)
+}
+
 // shows is true if b is among the first n boards.
-func (t *transcript) shows(b *board, n int) bool {
+func (t *trial) shows(b *board, n int) bool {
 	for i := n - 1; i >= 0; i-- {
 		if t.board(i).equal(b) {
 			return true
@@ -200,6 +335,8 @@ func (t *transcript) shows(b *board, n int) bool {
 	}
 	return false
 }
+
+// Why a run is wrong: the ways in which students misread the rule.
 
 // mistakes is a set of the classic ones.
 type mistakes uint
@@ -228,39 +365,41 @@ func (m mistakes) describe() (name, advice string) {
 // A reading is one way that a program may have understood the answers.
 type reading struct {
 	shape    shape
-	wrap     bool
+	edges    edges
 	mistakes mistakes
 }
 
 // wrongShape is false for both square and cross where either is accepted.
-func (r reading) wrongShape(right rule, eitherShape bool) bool {
-	return r.shape != right.shape && (!eitherShape || r.shape == diamond)
+func (t *trial) wrongShape(r reading) bool {
+	return r.shape != t.rule.shape && (!t.eitherShape || r.shape == diamond)
+}
+
+func (t *trial) departures(r reading) int {
+	n := bits.OnesCount(uint(r.mistakes))
+	if r.edges != t.rule.edges {
+		n++
+	}
+	if t.wrongShape(r) {
+		n++
+	}
+	return n
 }
 
 // readings lists all but the right one, those with the fewest departures from it first.
-func readings(right rule, eitherShape bool) (all []reading) {
-	departures := func(r reading) int {
-		n := bits.OnesCount(uint(r.mistakes))
-		if r.wrap != (right.edges == torus) {
-			n++
-		}
-		if r.wrongShape(right, eitherShape) {
-			n++
-		}
-		return n
-	}
+func (t *trial) readings() (all []reading) {
+	right := reading{t.rule.shape, t.rule.edges, 0}
 	for m := range mistakeSets {
-		for _, wrap := range []bool{(right.edges == torus), !(right.edges == torus)} {
-			for s := range diamond + 1 {
+		for i, e := range []edges{right.edges, deadEdges, torus} {
+			for s := range max(diamond, right.shape) + 1 {
 				// At distance 1, a diamond is a cross.
-				twin := right.distance == 1 && s != square && s != right.shape && (s == diamond || right.shape == diamond)
-				if r := (reading{s, wrap, m}); !twin && r != (reading{right.shape, (right.edges == torus), 0}) {
+				twin := t.rule.distance == 1 && s != square && s != right.shape && (s == diamond || right.shape == diamond)
+				if r := (reading{s, e, m}); !twin && r != right && (i == 0 || e != right.edges) {
 					all = append(all, r)
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b reading) int { return cmp.Compare(departures(a), departures(b)) })
+	slices.SortStableFunc(all, func(a, b reading) int { return t.departures(a) - t.departures(b) })
 	return all
 }
 
@@ -268,9 +407,7 @@ func readings(right rule, eitherShape bool) (all []reading) {
 // updating in place is more than a change of rule.
 func (r reading) misread(right rule) rule {
 	wrong := right
-	if wrong.shape = r.shape; r.wrap != (right.edges == torus) {
-		wrong.edges = map[bool]edges{true: torus}[r.wrap]
-	}
+	wrong.shape, wrong.edges = r.shape, r.edges
 	if r.mistakes&listsSwapped != 0 {
 		wrong.survive, wrong.birth = wrong.birth, wrong.survive
 	}
@@ -284,69 +421,134 @@ func (r reading) misread(right rule) rule {
 }
 
 // wrongCells counts the cells that a reading does not explain, up to just past limit.
-func (t *transcript) wrongCells(r reading, limit int64) (wrong int64) {
+func (t *trial) wrongCells(r reading, limit int64) (wrong int64) {
 	misread := r.misread(t.rule)
 	if r.mistakes&inPlace == 0 {
 		return t.scoreOf(misread, limit).wrong
 	}
-	b := t.board(0)
-	for i := 1; i < t.boards; i++ {
-		found := t.board(i)
-		for y := range b.height {
+	for i := 1; i < t.boards && wrong <= limit; i++ {
+		if i > 1 && t.cells.same(i-2, i-1) && t.cells.same(i-1, i) && wrong == 0 {
+			continue // that step again
+		}
+		b, found := t.board(i-1), t.board(i)
+		for y := 0; y < b.height && wrong <= limit; y++ {
 			for x := range b.width {
 				alive := b.alive(x, y)
-				next := misread.lives(alive, misread.neighbors(b, x, y))
+				next := misread.lives(alive, misread.count(b, x, y))
 				if next != alive {
 					b.set(x, y, next)
 				}
 				if next != found.alive(x, y) {
-					if wrong++; wrong > limit {
-						return wrong
-					}
+					wrong++
 				}
 			}
 		}
-		b = found
 	}
 	return wrong
 }
 
-// explainWhy looks for a reading that gets no cell wrong, or else at most half as many.
-func (v *verdict) explainWhy(t *transcript, wrong int64, o hints) (cause reading, exact bool) {
-	total := int64(t.boards-1) * int64(t.width) * int64(t.height)
-	v.say("%d of %d cells wrong", wrong, total)
-	all := readings(t.rule, shapeIsOpen(o))
-	// A limit of 0 rules out most readings within a few cells.
-	if i := slices.IndexFunc(all, func(r reading) bool { return t.wrongCells(r, 0) == 0 }); i >= 0 {
-		name, advice := all[i].describe(t.rule, shapeIsOpen(o))
-		v.say("matches: %s", name)
-		v.detail = append(v.detail, advice...)
-		return all[i], true
+// count is rule.neighbors, a row of them at a time.
+func (r rule) count(b *board, x, y int) (n int) {
+	if r.edges.twisted() {
+		return r.neighbors(b, x, y)
 	}
-	fewest := wrong/2 + 1
-	for _, r := range all {
-		if fewest > 1 {
-			if n := t.wrongCells(r, fewest-1); n < fewest {
-				cause, fewest = r, n
+	for dy := -r.distance; dy <= r.distance; dy++ {
+		left, right := r.row(dy)
+		b.eachWord(r.edges, x+left, x+right+1, y+dy, func(_ int, cells uint64) { n += bits.OnesCount64(cells) })
+	}
+	if b.alive(x, y) {
+		n--
+	}
+	return n
+}
+
+// listsUsed returns the lists that explain every step with some shape, if the
+// run shows enough different counts to tell.
+func (t *trial) listsUsed(s shape) (survive, birth counts, ok bool) {
+	type seen struct {
+		alive     bool
+		neighbors int
+	}
+	r, became := t.rule, map[seen]bool{}
+	r.shape = s
+	for n := range t.boards - 1 {
+		i := 1 + (t.first-1+n)%(t.boards-1) // a mere slip shows soonest at the first wrong step
+		before, found := t.board(i-1), t.board(i)
+		for y := range before.height {
+			for x := range before.width {
+				cell, next := seen{before.alive(x, y), r.count(before, x, y)}, found.alive(x, y)
+				if earlier, known := became[cell]; !known {
+					became[cell] = next
+				} else if earlier != next {
+					return nil, nil, false
+				}
 			}
 		}
 	}
-	if fewest > wrong/2 {
+	highest := 0
+	for cell, lives := range became {
+		if n := cell.neighbors; lives && cell.alive {
+			survive, highest = append(survive, span{n, n}), max(highest, n)
+		} else if lives {
+			birth, highest = append(birth, span{n, n}), max(highest, n)
+		}
+	}
+	for n := range min(highest+1, r.neighborhood()) + 1 {
+		_, live := became[seen{true, n}]
+		if _, dead := became[seen{false, n}]; !live || !dead {
+			return nil, nil, false
+		}
+	}
+	return survive, birth, true
+}
+
+// explainWhy looks for a reading that gets no cell wrong, then for other lists
+// that do, and then for a reading that gets at most half as many wrong. It
+// returns the shape that the program used, if that is known.
+func (t *trial) explainWhy(v *verdict) (used shape, known bool) {
+	total := int64(t.boards-1) * int64(t.cells.width) * int64(t.cells.height)
+	v.say("%d of %d cells wrong", t.wrong, total)
+	all := t.readings()
+	// A limit of 0 rules out most readings within a few cells.
+	if i := slices.IndexFunc(all, func(r reading) bool { return t.wrongCells(r, 0) == 0 }); i >= 0 {
+		name, advice := t.describe(all[i])
+		v.say("matches: %s", name)
+		v.detail = append(v.detail, advice...)
+		return all[i].shape, true
+	}
+	for _, s := range slices.Compact([]shape{t.rule.shape, square, cross}) {
+		if s != t.rule.shape && !t.eitherShape {
+			break
+		} else if survive, birth, ok := t.listsUsed(s); ok {
+			v.say("matches: survive %s, birth %s", shorten(survive.spelled()), shorten(birth.spelled()))
+			v.say("The program acts on those lists, counting its neighbors in a %v, and not on the lists that it was given.", s)
+			return s, true
+		}
+	}
+	closest, fewest := reading{}, t.wrong/2+1
+	for _, r := range all {
+		if fewest > 1 {
+			if n := t.wrongCells(r, fewest-1); n < fewest {
+				closest, fewest = r, n
+			}
+		}
+	}
+	if fewest > t.wrong/2 {
 		v.say("no simple explanation")
 	} else {
-		name, _ := cause.describe(t.rule, shapeIsOpen(o))
+		name, _ := t.describe(closest)
 		v.say("closest: %s (%d of %d cells wrong)", name, fewest, total)
 	}
-	return cause, false
+	return square, false
 }
 
 // describe names a reading by its flags and mistakes, with a sentence on each departure.
-func (r reading) describe(right rule, eitherShape bool) (name string, advice []string) {
+func (t *trial) describe(r reading) (name string, advice []string) {
 	var flags, names []string
-	if r.shape != square || right.shape != square {
+	if r.shape != square || t.rule.shape != square {
 		flags = append(flags, "-neighbors "+r.shape.String())
 	}
-	if r.wrongShape(right, eitherShape) {
+	if t.wrongShape(r) {
 		advice = append(advice, "The program takes as neighbors "+[...]string{
 			square:  "all the cells within the distance, diagonals included.",
 			cross:   "only the cells straight up, down, left and right.",
@@ -354,14 +556,14 @@ func (r reading) describe(right rule, eitherShape bool) (name string, advice []s
 		}[r.shape])
 	}
 	switch {
-	case r.wrap && !(right.edges == torus):
-		advice = append(advice, "The count carries on over the edges to the far side; cells beyond an edge should count as dead.")
-		fallthrough
-	case r.wrap:
+	case r.edges == torus:
 		flags = append(flags, "-wrap")
-	case (right.edges == torus):
-		advice = append(advice, "The count stops at the edges, but should carry on at the far side.")
+		if t.rule.edges == deadEdges {
+			advice = append(advice, "The count carries on over the edges to the far side; cells beyond an edge should count as dead.")
+		}
+	case r.edges != t.rule.edges:
 		flags = append(flags, "-wrap=false")
+		advice = append(advice, "The count stops at the edges, but should carry on at the far side.")
 	}
 	if len(flags) > 0 {
 		names = append(names, strings.Join(flags, " "))
@@ -375,19 +577,33 @@ func (r reading) describe(right rule, eitherShape bool) (name string, advice []s
 	return strings.Join(names, ", "), advice
 }
 
-// An outcome is also the exit status.
-type outcome int
-
-const judgedRight, judgedWrong, notJudged outcome = 0, 1, 2
-
-type verdict struct {
-	status outcome
-	line   string
-	detail []string
+// untested names what a right run could not have shown to be wrong.
+func (t *trial) untested() (names []string) {
+	if !t.judgesTiles() {
+		names = append(names, "the number of tiles")
+	}
+	for _, r := range t.readings() {
+		if t.departures(r) == 1 && (r.shape == t.rule.shape || t.wrongShape(r)) && t.wrongCells(r, 0) == 0 {
+			name, _ := t.describe(r)
+			if r.shape == t.rule.shape {
+				name = strings.TrimLeft(strings.TrimPrefix(name, "-neighbors "+r.shape.String()), ", ")
+			}
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
-func (v *verdict) say(format string, args ...any) {
-	v.detail = append(v.detail, fmt.Sprintf(format, args...))
+// The words of a verdict.
+
+func firstDifference(a, b *board) (first image.Point) {
+	found := false
+	a.xor(b).eachLiveWord(func(x, y int, cells uint64) {
+		if !found {
+			first, found = image.Pt(x+bits.TrailingZeros64(cells), y), true
+		}
+	})
+	return first
 }
 
 func position(step int, at image.Point) string {
@@ -401,20 +617,28 @@ func state(alive bool) string {
 	return "dead"
 }
 
-// ending says how the run ended.
-func (t *transcript) ending(right bool) string {
-	last := t.firstStep + t.boards - 1
+// describeEnding adds how the run ended and, if it is right, what it did not test.
+func (t *trial) describeEnding(v *verdict) {
 	switch {
-	case t.claim != nil && right:
-		return "The run stabilized."
+	case t.claim != nil && v.outcome == judgedRight:
+		v.say("The run stabilized.")
 	case t.claim != nil:
-		return "The run says that it stabilized."
+		v.say("The run says that it stabilized.")
 	case t.shows(t.board(t.boards-1), t.boards-1):
-		return "The run stabilized, but was cut off or ended without saying so."
+		v.say("The run stabilized, but was cut off or ended without saying so.")
 	case t.partial:
-		return fmt.Sprintf("The run was cut off in the board after step %d.", last)
+		v.say("The run was cut off in the board after step %d.", t.lastStep())
+	default:
+		v.say("The run was cut off after step %d.", t.lastStep())
 	}
-	return fmt.Sprintf("The run was cut off after step %d.", last)
+	if t.lastLine != "" {
+		v.say("Its last line is %q.", t.lastLine)
+	}
+	if v.outcome == judgedRight {
+		if names := t.untested(); names != nil {
+			v.say("not tested: %s", strings.Join(names, "; "))
+		}
+	}
 }
 
 func (v *verdict) explainCell(r rule, before *board, at image.Point, step int) {
@@ -433,130 +657,127 @@ func (v *verdict) explainCell(r rule, before *board, at image.Point, step int) {
 }
 
 // explainEnding shows what the last board turns into, beside what the run ends with.
-func (v *verdict) explainEnding(t *transcript) {
-	i := t.boards - 1
+func (t *trial) explainEnding(v *verdict) {
 	if t.claim != nil && !t.hasStabilized(t.rule, t.claim.after) {
-		last := t.board(min(i, t.claim.after))
+		last := t.board(min(t.boards-1, t.claim.after))
 		next := following(last, t.rule)
 		v.say("One more step was due, and would have changed the last board:")
-		v.compare(next, last, firstDifference(next, last))
-	} else if last := t.board(i); t.final != nil && !t.final.equal(last) {
-		v.compare(last, t.final, firstDifference(last, t.final))
+		v.compare(next, last, firstDifference(next, last), t.marks)
+	} else if last, final := t.board(t.boards-1), t.final(); final != nil && !final.equal(last) {
+		v.compare(last, final, firstDifference(last, final), t.marks)
 	}
 }
 
-// compare draws two boards side by side, or a window of them around one cell.
-func (v *verdict) compare(expected, found *board, around image.Point) {
+// compare draws two boards side by side in the student's own marks, or a window
+// of them around one cell.
+func (v *verdict) compare(expected, found *board, around image.Point, m marks) {
 	const side = 20
 	size := image.Pt(min(side, found.width), min(side, found.height))
 	left := max(0, min(around.X-side/2, found.width-size.X))
 	top := max(0, min(around.Y-side/2, found.height-size.Y))
-	row := func(b *board, y int) string {
-		var text []byte
+	cellWidth, drawn := 1, map[bool]string{}
+	if isWide(m.live) || isWide(m.dead) {
+		cellWidth = 2
+	}
+	for alive, mark := range map[bool]rune{true: cmp.Or(m.live, '*'), false: cmp.Or(m.dead, ' ')} {
+		if drawn[alive] = string(mark); cellWidth == 2 && !isWide(mark) {
+			drawn[alive] += " "
+		}
+	}
+	row := func(b *board, y int) (text string) {
 		for x, marked := left, false; x <= left+size.X; x++ {
-			inside := x < left+size.X
-			gap := byte(' ')
+			inside, gap := x < left+size.X, " "
 			if differs := inside && expected.alive(x, y) != found.alive(x, y); differs && !marked {
-				gap, marked = '[', true
+				gap, marked = "[", true
 			} else if !differs && marked {
-				gap, marked = ']', false
+				gap, marked = "]", false
 			}
-			if text = append(text, gap); inside && b.alive(x, y) {
-				text = append(text, 'A')
-			} else if inside {
-				text = append(text, 'd')
+			if text += gap; inside {
+				text += drawn[b.alive(x, y)]
 			}
 		}
-		return string(text)
+		return text
 	}
-	labelWidth, boardWidth := max(len("row"), len(strconv.Itoa(top+size.Y))), max(len(" expected"), 2*size.X+1)
+	labelWidth, rowWidth := max(len("row"), len(strconv.Itoa(top+size.Y))), (cellWidth+1)*size.X+1
+	fill := strings.Repeat(" ", max(0, len(" expected")-rowWidth))
 	v.say("Columns %d to %d, with the differences in [brackets]:", left+1, left+size.X)
-	line := func(label, a, b string) {
-		v.say("%s", strings.TrimRight(fmt.Sprintf("%*s %-*s  %s", labelWidth, label, boardWidth, a, b), " "))
-	}
-	line("row", " expected", " found")
+	v.say("%*s %-*s   found", labelWidth, "row", rowWidth, " expected")
 	for y := top; y < top+size.Y; y++ {
-		line(strconv.Itoa(y+1), row(expected, y), row(found, y))
+		v.say("%s", strings.TrimRight(fmt.Sprintf("%*d %s%s  %s", labelWidth, y+1, row(expected, y), fill, row(found, y)), " "))
 	}
 }
 
-// replay types the transcript's own answers and Enters into the dialogue, and
-// plays from the transcript's own first board.
-func replay(c *console, name string, o hints) error {
-	var t *transcript
+// replay types a transcript's own answers and Enters into the dialogue, and
+// plays from its own first board.
+func replay(c *console, name string, told hints) error {
+	var (
+		t       *trial
+		answers string
+	)
 	err := c.slowly("reading "+name, func() (err error) {
-		if t, err = loadTranscript(name, o); err == nil {
-			t.settleShape(o)
+		if t, err = loadTranscript(name, c.stdin, told); err == nil {
+			answers, err = t.retype()
 		}
 		return err
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	g := newGame(t.board(0), nil, t.rule)
-	g.step = int64(t.firstStep)
-	if !t.knowsTiles {
-		t.tiles = g.board().population()
-	}
-	answers, err := t.retype()
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
 	c = c.typing(answers + string(t.enters))
-	look := tilesStyle
+	s := t.played()
 	for q := range questionCount {
 		if t.asked[q] != nil {
-			if _, err := ask(c, q, &t.settings); err != nil {
+			if _, err := ask(c, q, &s); err != nil {
 				return err
 			}
 		}
 	}
-	if answers == "" && (t.oldLayout == stars || t.oldLayout == dots) { // a pattern's run
+	look := tilesStyle
+	if answers == "" && (t.marks.live == '*' || t.marks.dead == ' ') { // a pattern's run
 		look = starsStyle
 	}
-	return playPrinted(c, g, ending{int64(-1), maxPeriod}, look, waitForEnter(c))
+	g := newGame(t.board(0), nil, t.rule)
+	g.step = int64(t.firstStep)
+	return playPrinted(c, g, ending{last: -1, longest: maxPeriod}, look, waitForEnter(c))
+}
+
+// played returns the settings of the run, with what only its boards show.
+func (t *trial) played() settings {
+	s := t.settings
+	s.width, s.height = t.cells.width, t.cells.height
+	if !s.knows(tilesTopic) {
+		s.tiles = t.board(0).population()
+	}
+	return s
 }
 
 // retype returns the lines that answer the questions which the transcript asked.
-func (t *transcript) retype() (string, error) {
+func (t *trial) retype() (string, error) {
 	var lines strings.Builder
+	played := t.played()
+	refusal := func(q question, answer string) error {
+		s := played
+		return s.set(q, answer)
+	}
 	for q := range questionCount {
 		e := t.asked[q]
 		if e == nil {
 			continue
 		}
 		for _, try := range e.answers[:max(0, len(e.answers)-1)] {
-			if trial := t.settings; trial.set(q, try) != nil {
+			if refusal(q, try) != nil {
 				lines.WriteString(try + "\n")
 			}
 		}
 		// Keep the answer as it was typed, unless it is missing or a flag overrides it.
-		answer, trial := e.answer(), t.settings
-		if trial.set(q, answer) != nil || trial.answer(q) != t.answer(q) {
-			answer, trial = t.answer(q), t.settings
+		answer, s := e.answer(), played
+		if s.set(q, answer) != nil || s.answer(q) != played.answer(q) {
+			answer = played.answer(q)
 		}
-		if err := trial.set(q, answer); err != nil {
+		if err := refusal(q, answer); err != nil {
 			return "", fmt.Errorf("cannot replay the answer %q, which this program refuses: %w", shorten(answer), err)
 		}
 		lines.WriteString(answer + "\n")
 	}
 	return lines.String(), nil
-}
-
-// answer is what a person would type at q to get these settings.
-func (s settings) answer(q question) string {
-	switch q {
-	case askSize:
-		if s.width != s.height {
-			return fmt.Sprintf("%dx%d", s.width, s.height)
-		}
-		return strconv.Itoa(s.width)
-	case askSurvive:
-		return s.rule.survive.spelled()
-	case askBirth:
-		return s.rule.birth.spelled()
-	case askDistance:
-		return strconv.Itoa(s.rule.distance)
-	}
-	return strconv.Itoa(s.tiles)
 }

@@ -159,6 +159,64 @@ func TestEveryLayoutGetsTheSameVerdict(t *testing.T) {
 	}
 }
 
+// A habit is a way to print a board, drawn from those that real programs have.
+func randomHabit(random *rand.Rand, width, height int) (show func(step int, b *board) string, flags string) {
+	m := pick(random, [2]string{"A", "d"}, [2]string{"1", "0"}, [2]string{"*", " "}, [2]string{"*", "\x00"}, [2]string{"#", "."}, [2]string{"X", "-"},
+		[2]string{"@", "_"}, [2]string{"■", "□"}, [2]string{"o", " "}, [2]string{"0", " "}, [2]string{"🌱", " "}, [2]string{"⬛\uFE0F", "⬜\uFE0F"}, [2]string{"O", "X"})
+	if m[1] == "X" {
+		flags = "-marks OX"
+	}
+	gap, end := pick(random, "", "", " ", " ", "  ", ",", ", ", "\t", "|"), ""
+	if strings.Trim(gap, " ") == "" {
+		end = pick(random, "", gap)
+	}
+	heading := pick(random, "", "Step %d:\n", "%d\n", "\n=== GENERATION %d ===\n", "Day %d\n", "Next:\n", "Gen. %d, and counting\n", "\x1b[H\x1b[2J")
+	footer := pick(random, "\n", pausePrompt+"\n", pausePrompt, "More? y/n\n", "stabilized=False\n", strings.Repeat("=", 3*width+2)+"\n")
+	if heading == "" && footer != "\n" {
+		footer += pick(random, "", "That was generation %d.\n")
+	}
+	shape := random.IntN(8)
+	return func(step int, b *board) string {
+		rows := strings.ReplaceAll(draw(b, m[0], m[1], gap), "\n", end+"\n")
+		switch plain := strings.Trim(gap, " ") == ""; {
+		case shape == 0 || gap == "|":
+			rows = framed(rows, "|", "+", "-")
+		case shape == 1 && plain:
+			rows = framed(rows, "&", "&", "&")
+		case shape == 2:
+			rows = "\n" + strings.ReplaceAll(rows, "\n", "\n\n")
+		case shape == 3:
+			rows = "\n" + replace(rows, `(?m)^.+$`, "[$0]")
+		case !plain:
+			rows = "\n" + rows
+		}
+		return strings.ReplaceAll(heading+rows+footer, "%d", fmt.Sprint(step))
+	}, flags + pick(random, "", fmt.Sprintf(" -size %dx%d", width, height))
+}
+
+func TestAnyMarksSpacingFrameAndHeading(t *testing.T) {
+	t.Parallel()
+	random := seeded(40)
+	for range 400 {
+		width, height, steps := 8+random.IntN(13), 8+random.IntN(13), 3+random.IntN(10)
+		show, flags := randomHabit(random, width, height)
+		for _, slip := range []int{0, 1 + random.IntN(3)} {
+			b, x, y := randomBoard(width, height, width*height*2/5, random), random.IntN(width), random.IntN(height)
+			text, want := pick(random, "", "My Life program\n"), fmt.Sprintf("ok, %d steps\n", steps)
+			for step := range steps + 1 {
+				if step == slip && step > 0 {
+					flip(b, x, y)
+					want = fmt.Sprintf("wrong at step %d, row %d, column %d:", step, y+1, x+1)
+				}
+				text, b = text+show(step, b), plainStep(b, conway())
+			}
+			if v := check(t, text, "-rule Life "+flags); !strings.HasPrefix(v, want) {
+				t.Errorf("%q gives %.150s, want %s, for\n%.700q", flags, v, want, text)
+			}
+		}
+	}
+}
+
 func TestOurOwnRunsPassAndReplayExactly(t *testing.T) {
 	random := seeded(12)
 	for range 200 {

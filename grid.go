@@ -302,7 +302,7 @@ func bare(line string) string {
 		row = strings.TrimSuffix(listWords().Replace(row+" "), " ")
 	}
 	for _, separator := range [...]string{",", "\t", "|", "│", "][", "] ["} {
-		if strings.Contains(strings.TrimSpace(row), separator) {
+		if strings.Contains(strings.TrimLeft(row, "\t"), separator) {
 			return joinFields(row, separator)
 		}
 	}

@@ -31,6 +31,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -231,7 +232,7 @@ func (cmd *command) show(c *console, g *game, look style) error {
 }
 
 func (cmd *command) judge(c *console) (outcome, error) {
-	told := hints{given: cmd.given}
+	told := hints{given: cmd.given, marks: cmd.marks}
 	if cmd.answers != "" {
 		if err := c.await(func() error { return told.readScript(cmd.answers) }); err != nil {
 			return notJudged, fmt.Errorf("-answers %s: %w", cmd.answers, err)
@@ -240,7 +241,22 @@ func (cmd *command) judge(c *console) (outcome, error) {
 	if cmd.mode == replayMode {
 		return judgedRight, replay(c, cmd.names[0], told)
 	}
-	return checkTranscripts(c, cmd.names, told)
+	return checkTranscripts(c, expand(cmd.names), told, int(min(cmd.end.last, huge)))
+}
+
+// expand does for names with * or ? what a Unix shell does, and those of Windows do not.
+func expand(names []string) (all []string) {
+	for _, name := range names {
+		var matches []string
+		if _, err := os.Lstat(name); err != nil && strings.ContainsAny(name, "*?") {
+			matches, _ = filepath.Glob(strings.ReplaceAll(name, "[", "[[]"))
+		}
+		if matches == nil {
+			matches = []string{name}
+		}
+		all = append(all, matches...)
+	}
+	return all
 }
 
 // A flagUse is a flag's name, and the modes that use it.
@@ -319,7 +335,7 @@ func parseCommand(args []string) (*command, error) {
 
 	flags.value("marks", patternMode|judging, into(&cmd.marks, parseMarks))
 	flags.value("seed", dialogueMode|findMode, into(&cmd.seed, decimal[uint64](0, math.MaxUint64)))
-	flags.value("steps", playing|findMode, into(&cmd.end.last, decimal[int64](0, math.MaxInt64)))
+	flags.value("steps", playing|findMode|checkMode, into(&cmd.end.last, decimal[int64](0, math.MaxInt64)))
 	flags.value("until", playing, into(&cmd.end.longest, parseUntil))
 	flags.toggle("auto", playing, func(on bool) { cmd.auto = on })
 	flags.toggle("summary", playing, func(on bool) { cmd.summary = on })
@@ -383,6 +399,8 @@ func (cmd *command) chooseMode(used []flagUse) error {
 		return fmt.Errorf("%s needs %s", name, needs)
 	case len(cmd.names) > most:
 		return fmt.Errorf("%q is one name too many for %s", cmd.names[most], name)
+	case len(slices.DeleteFunc(slices.Clone(cmd.names), func(name string) bool { return name != "-" })) > 1:
+		return errors.New("standard input (-) can be read only once")
 	case !plays && r.edges == noEdges:
 		return fmt.Errorf("-edges none is not supported with %s", name)
 	case !plays && r.twoColors:

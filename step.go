@@ -35,8 +35,9 @@ var (
 // in place. So empty space, still lifes and blinkers sleep, and cost nothing
 // until a change nearby wakes them.
 type game struct {
-	rule rule
-	step int64
+	rule   rule
+	step   int64 // the number of the board at hand, which may start anywhere
+	played int64 // steps
 
 	// Layers 0 and 1 are the live cells at even and at odd steps. With two
 	// colors, layers 2 and 3 are those of them that are B.
@@ -142,14 +143,14 @@ func (g *game) start(t *tile) change {
 }
 
 // board returns the live cells. It belongs to the game, and the next step but one overwrites it.
-func (g *game) board() *board { return g.layers[g.step&1] }
+func (g *game) board() *board { return g.layers[g.played&1] }
 
 // colorB returns the live cells that are B, or nil if the rule has one color.
 func (g *game) colorB() *board {
 	if !g.rule.twoColors {
 		return nil
 	}
-	return g.layers[2+g.step&1]
+	return g.layers[2+g.played&1]
 }
 
 // population counts the live cells, and those of them that are B.
@@ -160,7 +161,7 @@ func (g *game) population() (live, colorB int) {
 			g.populations[i] = b.population()
 		}
 	}
-	return g.populations[g.step&1], g.populations[2+g.step&1]
+	return g.populations[g.played&1], g.populations[2+g.played&1]
 }
 
 // Below this many tiles for each core, starting goroutines costs more than it saves.
@@ -172,18 +173,18 @@ func (g *game) advance() error {
 	if g.outgrown != nil {
 		return g.outgrown
 	}
-	g.step++
+	g.step, g.played = g.step+1, g.played+1
 	var total tally
 	if g.near != nil && len(g.awake) < 2*nearTilesPerCore {
 		g.stepNear(g.awake, &g.scratch, &total)
 	} else {
 		total = g.stepInShares()
 	}
-	g.hashes[g.step&1] += total.hash
-	g.populations[g.step&1] += total.populations[0]
-	g.populations[2+g.step&1] += total.populations[1]
+	g.hashes[g.played&1] += total.hash
+	g.populations[g.played&1] += total.populations[0]
+	g.populations[2+g.played&1] += total.populations[1]
 
-	if g.step == 1 { // step 0 did not follow from an empty board, so it is news for one more step
+	if g.played == 1 { // step 0 did not follow from an empty board, so it is news for one more step
 		for _, t := range g.awake {
 			t.changed = t.changed.with(g.start(t))
 		}
@@ -367,7 +368,7 @@ func (g *game) wakeAroundChanges(tiles []*tile) {
 	}
 	g.awake, g.woken = g.woken, g.awake[:0]
 	// Not too often, or the tiles beside a stream of gliders would be made again and again.
-	if g.rule.edges == noEdges && len(g.all) >= g.sweepAt && (g.step%256 == 0 || len(g.all) > maxPatches) {
+	if g.rule.edges == noEdges && len(g.all) >= g.sweepAt && (g.played%256 == 0 || len(g.all) > maxPatches) {
 		g.sweep()
 	}
 }
@@ -595,7 +596,7 @@ type rowSums struct{ ones, twos [patchSide + 2]uint64 }
 
 // stepNear computes the awake rows of some tiles.
 func (g *game) stepNear(tiles []*tile, s *scratch, total *tally) {
-	to := int(g.step & 1)
+	to := int(g.played & 1)
 	for _, t := range tiles {
 		top, bottom := 0, int(t.rows)
 		if !g.busy {
@@ -899,7 +900,7 @@ type rowCounter func(y int, cells []uint64)
 
 // stepFar computes the tiles in a box of places.
 func (g *game) stepFar(box image.Rectangle, total *tally) {
-	to := int(g.step & 1)
+	to := int(g.played & 1)
 	area := image.Rectangle{box.Min.Mul(patchSide), box.Max.Mul(patchSide)}
 	if g.rule.edges != noEdges {
 		area = area.Intersect(g.board().area())
@@ -1165,7 +1166,7 @@ func (g *game) period(ctx context.Context, longest int) int {
 	if longest == 0 {
 		return 0
 	}
-	for _, ago := range g.history.add(g.hashes[g.step&1], longest) {
+	for _, ago := range g.history.add(g.hashes[g.played&1], longest) {
 		if g.returnsAfter(ctx, ago) {
 			return ago
 		}

@@ -1,13 +1,22 @@
 package main
 
-// Reading another program's transcript: its answers, its boards and its claim.
+// Reading another program's transcript. Its boards are known by their shape;
+// words come second, for the step numbers, the claim and the answers.
+//
+// A false verdict is the worst outcome, so whatever might be a board that was
+// not understood ends the reading with an error, or leaves a doubt.
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"image"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,21 +24,35 @@ import (
 
 const maxTranscriptBytes = 256 << 20
 
+// hints is what the grader says about a transcript.
+type hints struct {
+	given  settings
+	script []string // the lines that were piped in, or nil
+	marks  marks
+	enough int // the steps after which to read no further, or 0
+}
+
 // A transcript is the first run in a file.
 type transcript struct {
 	settings
-	knowsTiles bool
-	echoed     bool                     // it shows what was typed
-	asked      [questionCount]*exchange // nil where the question was not asked
+	echoed   bool                     // it shows what was typed
+	asked    [questionCount]*exchange // nil where the question was not asked
+	foreign  bool                     // it is not the course's program, so its questions may mean anything
+	unasked  string                   // an echoed answer that the script does not have
+	lastLine string                   // unless that is a row or a pause
 
-	oldLayout oldLayout
-	firstStep int    // the number of the first board
-	boards    int    // how many, the final state aside
-	cells     []byte // all of them, eight cells to a byte: a tiny board would waste most of a patch
-	final     *board // shown after the last step, if any is
-	claim     *claim // the first one
-	enters    []byte // a line for each Enter taken
-	partial   bool   // the text ends within a board
+	shown     stack // the steps as they are printed, and then the final state if there is one
+	boards    int   // how many, the final state aside
+	firstStep int   // the number of the first
+	marks     marks
+	guessed   bool   // the size is known only from the boards
+	views     []view // the ways to find the cells in those boards
+	likeliest view
+	doubt     error // why a wrong board might be a misreading
+
+	claim   *claim // the first one
+	enters  []byte // a line for each Enter taken
+	partial bool   // the text ends within a board
 }
 
 // A claim says that the board has stabilized.
@@ -38,91 +61,90 @@ type claim struct {
 	step, earlier, period int // from "Step 7 repeats step 5 (period 2)", or all 0
 }
 
-func (t *transcript) boardBytes() int { return ceilDiv(t.width, 8) * t.height }
+// A stack is boards of one size, eight cells to a byte: a tiny board would waste most of a patch.
+type stack struct {
+	width, height int
+	cells         []byte
+}
 
-func (t *transcript) packed(i int) []byte { return t.cells[i*t.boardBytes():][:t.boardBytes()] }
+func (s stack) boardBytes() int     { return ceilDiv(s.width, 8) * s.height }
+func (s stack) count() int          { return len(s.cells) / max(1, s.boardBytes()) }
+func (s stack) packed(i int) []byte { return s.cells[i*s.boardBytes():][:s.boardBytes()] }
+func (s stack) same(i, j int) bool  { return bytes.Equal(s.packed(i), s.packed(j)) }
+
+func (s *stack) addRow(cells []byte) {
+	start := len(s.cells)
+	s.cells = append(s.cells, make([]byte, ceilDiv(s.width, 8))...)
+	for x, cell := range cells[:min(len(cells), s.width)] {
+		s.cells[start+x/8] |= cell << (x % 8)
+	}
+}
 
 // board returns a new copy of board i.
-func (t *transcript) board(i int) *board { return t.unpack(t.packed(i)) }
-
-func (t *transcript) unpack(cells []byte) *board {
-	b := newBoard(t.width, t.height)
-	for y := range b.height {
-		for x := 0; x < b.width; x += 8 {
-			b.add(x, y, uint64(cells[0]))
-			cells = cells[1:]
+func (s stack) board(i int) *board {
+	b, cells, stride := newBoard(s.width, s.height), s.packed(i), ceilDiv(s.width, 8)
+	for y := range s.height {
+		for x := 0; x < stride; x += 8 {
+			var word [8]byte
+			copy(word[:], cells[y*stride+x:(y+1)*stride])
+			b.add(8*x, y, binary.LittleEndian.Uint64(word[:]))
 		}
 	}
 	return b
 }
 
-// hints is what the grader says about a transcript.
-type hints struct {
-	given  settings
-	script []string // the lines that were piped in, or nil
-}
-
-func loadTranscript(name string, o hints) (t *transcript, err error) {
-	err = readFile(name, maxTranscriptBytes, func(r io.Reader) error {
-		t, err = readTranscript(r, o.script, o)
-		return err
-	})
-	return t, err
-}
-
-// readTranscript takes the answers from r or else from script, and lets the
-// flags override them.
-func readTranscript(r io.Reader, script []string, o hints) (*transcript, error) {
-	text, err := readAll(cleanText(r))
-	if err != nil {
+// readTranscript returns the run in text, which may have no boards at all.
+func readTranscript(text string, told hints) (*transcript, error) {
+	texts := asShown(text)
+	// The answers stand above the boards, yet it may take their size to find those.
+	guess := findBoards(texts, settings{}, told.marks, false)
+	t := new(transcript)
+	_, err := t.readAnswers(guess.text[:min(guess.first, firstHeading(guess.text))], told)
+	size := t.settings
+	p := findBoards(texts, size, told.marks, true)
+	if p.boards < 2 && t.foreign && t.knows(sizeTopic) && !told.given.knows(sizeTopic) {
+		size = settings{} // that was no answer to our question, then
+		p = findBoards(texts, size, told.marks, true)
+	}
+	var start int
+	if p.boards > 0 {
+		t = new(transcript)
+		start, err = t.readAnswers(p.text[:min(p.first, firstHeading(p.text))], told)
+		t.width, t.height, t.known = size.width, size.height, t.known&^sizeTopic|size.known&sizeTopic
+	}
+	t.lastLine, t.guessed, t.marks = lastLine(texts[0]), p.guessed, p.marks
+	r := &runReader{transcript: t, printing: p, enough: told.enough}
+	switch unread := r.collect(); {
+	case len(r.spans) < 2 && unread >= max(16, t.width*t.height) && guess.boards > 1 && t.knows(sizeTopic):
+		return nil, fmt.Errorf("its boards seem to be %dx%d characters, and not %dx%d cells; if that is right, pass -size", guess.width, guess.height, t.width, t.height)
+	case len(r.spans) < 2 && unread >= max(16, t.width*t.height):
+		return nil, errUnreadable
+	case len(r.spans) == 0:
+		return t, nil
+	case err != nil:
 		return nil, err
-	}
-	text = withoutEscapes(text)
-	tooFew := errors.New("fewer than two boards: the file is empty")
-	if trimmed := strings.TrimSpace(text); trimmed != "" {
-		last := trimmed[strings.LastIndexByte(trimmed, '\n')+1:]
-		tooFew = fmt.Errorf("fewer than two boards; the last line is %q", last[max(0, len(last)-200):])
-	}
-	all := passage{text: text, line: 1, flat: !strings.Contains(strings.TrimSpace(text), "\n")}
-	if all.flat && mayHoldBoards(text) {
-		all.text = restoreLines(text)
-	}
-
-	start, found := firstBoard(all)
-	if !found {
-		return nil, tooFew
-	}
-	t, head := new(transcript), all
-	head.text = all.text[:start]
-	end, err := t.readAnswers(head, script, o)
-	if err != nil {
-		return nil, err
-	}
-	body := all.from(end)
-	guessed := !t.knows(sizeTopic)
-	if guessed {
-		common := commonBlock(body)
-		if t.width, t.height = common.width, common.height; all.flat || t.width == 0 || max(t.width, t.height) > maxSide {
-			return nil, errors.New("the size of the board is not shown; pass -answers FILE or -size")
+	default:
+		if err := r.findCells(unread, strings.Contains(text, "\x1b[")); err != nil {
+			return nil, err
 		}
 	}
-	if err := t.readBoards(body); err != nil && guessed {
-		return nil, fmt.Errorf("%w; pass -size if the boards are not %dx%d", err, t.width, t.height)
-	} else if err != nil {
+	if err := r.readRun(start); err != nil {
 		return nil, err
 	}
-	if t.boards < 2 && (t.boards == 0 || t.final == nil) {
-		return nil, tooFew
+	if _, rest := p.readRow(nil, bare(t.lastLine)); rest == "" || isPause(t.lastLine) || t.claim != nil && t.shown.count() == t.boards {
+		t.lastLine = ""
 	}
 	return t, nil
 }
 
-// readAll joins chunks at the end, so that an endless input costs no more than
+var errUnreadable = errors.New("it has grids that cannot be read as boards of one size in two marks; -size or -marks may settle it")
+
+// readText joins chunks at the end, so that an endless input costs no more than
 // its limit before it is refused.
-func readAll(r io.Reader) (string, error) {
+func readText(r io.Reader) (string, error) {
 	var chunks []string
-	for buffer := make([]byte, 1<<16); ; {
-		n, err := io.ReadFull(r, buffer)
+	for in, buffer := cleanText(r), make([]byte, 1<<16); ; {
+		n, err := io.ReadFull(in, buffer)
 		chunks = append(chunks, string(buffer[:n]))
 		if err == io.EOF || err == io.ErrUnexpectedEOF {
 			return strings.Join(chunks, ""), nil
@@ -132,121 +154,29 @@ func readAll(r io.Reader) (string, error) {
 	}
 }
 
-// A passage is a part of a transcript that knows its line numbers.
-type passage struct {
-	text string
-	line int  // of the first
-	flat bool // the file had no line breaks, so all of it is line 1
-}
+// In what follows, a \r is a line break that the file does not have, and that
+// line numbers do not count. Those that it had are all \n by now.
 
-func (p passage) from(offset int) passage {
-	if !p.flat {
-		p.line += strings.Count(p.text[:offset], "\n")
-	}
-	p.text = p.text[offset:]
-	return p
-}
-
-// eachLine visits each line with its number and offset, while visit returns true.
-func (p passage) eachLine(visit func(line string, number, offset int) bool) {
-	for offset, number := 0, p.line; offset < len(p.text); {
-		line, _, _ := strings.Cut(p.text[offset:], "\n")
-		if !visit(line, number, offset) {
-			return
-		}
-		if offset += len(line) + 1; !p.flat {
-			number++
+// eachLine visits each line with its offset.
+func eachLine(text string, visit func(line string, offset int)) {
+	for offset := 0; offset < len(text); {
+		whole, _, _ := strings.Cut(text[offset:], "\n")
+		for more := true; more; {
+			var line string
+			line, whole, more = strings.Cut(whole, "\r")
+			visit(line, offset)
+			offset += len(line) + 1
 		}
 	}
 }
 
-var escapeCode = lazy(`^\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])?`)
-
-// withoutEscapes leaves what a terminal would have shown: no colors, no
-// clearing, and no characters rubbed out with a backspace.
-func withoutEscapes(text string) string {
-	const special = "\x1b\b\f\a\x00"
-	text = strings.ReplaceAll(text, bom, "")
-	if !strings.ContainsAny(text, special) {
-		return text
-	}
-	var shown []byte
-	for {
-		i := strings.IndexAny(text, special)
-		if i < 0 {
-			return string(append(shown, text...))
-		}
-		shown, text = append(shown, text[:i]...), text[i:]
-		size := 1
-		if text[0] == '\x1b' {
-			size = len(escapeCode().FindString(text[:min(len(text), 500)]))
-		} else if text[0] == '\b' && !bytes.HasSuffix(shown, []byte("\n")) {
-			_, last := utf8.DecodeLastRune(shown)
-			shown = shown[:len(shown)-last]
-		}
-		text = text[size:]
-	}
+func atOffset(text string, offset int, err error) error {
+	return atLine(1+strings.Count(text[:offset], "\n"), err)
 }
 
-var (
-	flatHeading = lazy(`(?i)` + stepWord + ` *#? *\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
-	flatRefusal = lazy(`(?i)error`)
-	flatAnswer  = lazy(`[:?] *(?:[-+\[("']*\d[-\d ,\])"']*(?:[xX] ?\d+)?|(?i:none|quit|q)\b)`)
-	flatDigits  = lazy(`(?m)^ *[01][01 ]*|[01][01 ]{16,}`)
-	flatCells   = lazy(`(?m)(?:^ *|\b)[Ad](?: ?[Ad]){3,}|[*.](?: ?[*.]){3,}|^ *[Ad](?: [Ad])*\b|^ *[*.][*. ]*`)
-)
-
-// mayHoldBoards spares restoreLines the megabytes of a prompt stuck in a loop.
-func mayHoldBoards(text string) bool {
-	run := 0
-	for i := 0; i < len(text) && run < 4; i++ {
-		if strings.IndexByte("Ad*.01", text[i]) >= 0 {
-			run++
-		} else if text[i] != ' ' {
-			run = 0
-		}
-	}
-	return run == 4 || strings.Contains(text, "Step 1")
-}
-
-// restoreLines gives each heading, prompt and run of cells a line of its own,
-// in a transcript that has lost its line breaks.
-func restoreLines(text string) string {
-	text = flatHeading().ReplaceAllString(text, "\n$0\n")
-	text = flatRefusal().ReplaceAllString(text, "\n$0")
-	text = flatDigits().ReplaceAllStringFunc(text, func(run string) string {
-		return "\n" + strings.ReplaceAll(run, " ", "") + "\n"
-	})
-	text = flatAnswer().ReplaceAllString(text, "$0\n")
-	return flatCells().ReplaceAllString(text, "\n$0\n")
-}
-
-// firstBoard returns an offset that all the questions come before: that of the
-// first heading over a row or, without headings, of the first likely board.
-func firstBoard(p passage) (start int, found bool) {
-	start, headed := -1, false
-	p.eachLine(func(line string, _, offset int) bool {
-		switch {
-		case strings.TrimSpace(line) == "":
-		case start >= 0 && isAnyRow(line):
-			found = true
-		default:
-			start = -1
-			if h, ok := findHeading(line); ok {
-				start, headed = offset+h.offset, true
-				_, tail := cutAtLast(line, separators)
-				found = strings.TrimSpace(tail) != "" && isAnyRow(tail)
-			}
-		}
-		return !found
-	})
-	if found {
-		return start, true
-	}
-	if common := commonBlock(p); common.width > 0 {
-		return common.offset, true
-	}
-	return len(p.text), headed // perhaps its boards are blank
+func lastLine(text string) string {
+	_, last := cutAtLast(strings.TrimSpace(text), "\n\r")
+	return strings.ToValidUTF8(strings.TrimSpace(last[max(0, len(last)-200):]), "")
 }
 
 // cutAtLast splits text after the last of the given characters, or else at its start.
@@ -255,20 +185,1007 @@ func cutAtLast(text, chars string) (before, after string) {
 	return text[:i], text[i:]
 }
 
+var (
+	clearCode   = lazy(`\x1b(?:\[(?:[01]?(?:;[01]?)?[Hf]|[23]J|\d*[AF])|c)`)
+	newLineCode = lazy(`\x1b\[(?:\d+(?:;[01]?)?[Hf]|1?E)`)
+	escapeCode  = lazy(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])?|\a`)
+	rubbedOut   = lazy(`[^\n\x08]\x08`)
+
+	flatHeading = lazy(`(?i)\b(?:` + stepWords + `) *#? *\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
+	flatRefusal = lazy(`(?i)error`)
+	flatAnswer  = lazy(`[:?>] *(?:[-+\[("']*\d[-\d ,\])"']*(?:[xX] ?\d+)?|(?i:none|quit|q)\b)`)
+)
+
+// asShown returns the text as a terminal would have shown it, in one or more ways.
+func asShown(text string) (texts []string) {
+	if !utf8.ValidString(text) { // perhaps marks from an old code page
+		var runes strings.Builder
+		for len(text) > 0 {
+			r, size := utf8.DecodeRuneInString(text)
+			if size == 1 && text[0] >= utf8.RuneSelf {
+				r = rune(text[0])
+			}
+			runes.WriteRune(r)
+			text = text[size:]
+		}
+		text = runes.String()
+	}
+	nul := " "
+	if strings.Count(text, "\x00") >= len(text)*2/5 && !strings.Contains(text, "\x00\x00") { // UTF-16 without its mark
+		nul = ""
+	}
+	text = withoutVariants(strings.ReplaceAll(strings.ReplaceAll(text, bom, ""), "\x00", nul))
+	replace := func(text, sign string, code func() *regexp.Regexp, with string) string {
+		if !strings.ContainsAny(text, sign) {
+			return text
+		}
+		return code().ReplaceAllString(text, with)
+	}
+	// A cleared screen may be all that parts two boards. But where output is
+	// buffered, the clearing lands anywhere, even within a row.
+	text = replace(text, "\x1b", clearCode, "\f")
+	for _, cleared := range []string{"", "\r\f\r"} {
+		if cleared != "" && !strings.Contains(text, "\f") {
+			break
+		}
+		shown := replace(replace(strings.ReplaceAll(text, "\f", cleared), "\x1b", newLineCode, "\r"), "\x1b\a", escapeCode, "")
+		for range 8 {
+			shown = replace(shown, "\b", rubbedOut, "")
+		}
+		if flat := !strings.Contains(strings.TrimSpace(shown), "\n"); flat && len(shown) < 1<<24 { // give its prompts their lines back
+			shown = replace(replace(replace(shown, "0123456789", flatHeading, "\r$0\r"), "rR", flatRefusal, "\r$0"), separators, flatAnswer, "$0\r")
+		}
+		texts = append(texts, shown)
+	}
+	if containsAny(text, "[[", "((") { // a whole board on a line, as a list of lists
+		texts = append(texts, strings.NewReplacer("], [", "]\r[", "],[", "]\r[", ") (", ")\r(", "[[", "\r\f\r[", "((", "\r\f\r(").Replace(texts[0]))
+	}
+	return texts
+}
+
+// Finding the boards.
+
+// A printing is a way in which a text may print its boards, and how well that fits.
+type printing struct {
+	layout
+	text          string
+	double        bool // a line without cells follows each row
+	trimmed       bool // rows have lost their trailing blanks, and so differ in width
+	width, height int  // as printed, with any gaps that are blanks and any border
+	guessed       bool
+
+	boards, first int // how many it finds, and the offset of the first
+	score         int // the bytes in their rows, less for what is unlikely
+	usualWidth    int // of its rows, whether or not they make boards
+}
+
+// findBoards returns the printing that accounts for the most text, with boards of
+// the known size if there is one. It looks at no more text than it needs.
+func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best printing) {
+	for sample := 1 << 14; ; sample *= 8 {
+		var all []printing
+		best = printing{text: texts[0], first: len(texts[0])}
+		whole := true
+		try := func(p printing, text string) printing {
+			p = p.fit(text[:min(len(text), sample)], known)
+			if p.score > best.score || best.boards == 0 && p.boards > 0 {
+				best = p
+			}
+			return p
+		}
+		for _, text := range texts {
+			start := text[:min(len(text), sample)]
+			whole = whole && len(start) == len(text)
+			for _, l := range layoutsIn(start, m) {
+				p := try(printing{layout: l, text: text}, text)
+				if all = append(all, p); p.usualWidth > 0 {
+					try(printing{layout: l, text: text, double: true}, text)
+				}
+				// Untrimmed, some row would end in a blank.
+				if live := string(l.live); !l.gaps && known.knows(sizeTopic) && strings.Contains(start, live+"\n") && !containsAny(start, live+" \n", "  \n") {
+					try(printing{layout: l, text: text, trimmed: true}, text)
+				}
+			}
+		}
+		// Some rows may share their line with a prompt, or with each other.
+		unfolding := 0
+		for found := best; mayUnfold && len(all) > 0; all = all[1:] {
+			p := all[0]
+			if found.boards >= 2 && (found.trimmed || p.layout != found.layout || len(p.text) != len(found.text) || found.width < 3) {
+				continue
+			}
+			width := known.width
+			if !p.gaps && !strings.Contains(p.text, string(p.live)+string(p.live)) {
+				width *= 2
+			}
+			widths := slices.Compact([]int{p.usualWidth, width, known.width})
+			if found.boards >= 2 {
+				widths = []int{found.width}
+			}
+			for _, width := range widths {
+				if score := best.score; width > 0 && (known.knows(sizeTopic) || width >= 4) {
+					if try(p, p.unfold(p.text[:min(len(p.text), sample)], width, known.height)); best.score > score {
+						unfolding = width
+					}
+				}
+			}
+		}
+		if whole || best.boards >= 2 && best.height > 1 && best.score > sample/8 {
+			if unfolding > 0 {
+				best.text = best.unfold(best.text, unfolding, known.height)
+			}
+			return best
+		}
+	}
+}
+
+// layoutsIn lists the usual layouts, and those of the lines that hold only one or two marks.
+func layoutsIn(text string, m marks) []layout {
+	votes := map[layout]int{}
+	vote := func(l layout, row string) bool {
+		found := marksIn(row, 3)
+		if len(found) == 1 || len(found) == 2 {
+			l.marks = marksOf(pair(found))
+			if len(found) == 1 {
+				l.marks = marks{live: found[0]}
+			}
+			votes[l] += len(row)
+		}
+		return len(found) < 3
+	}
+	eachLine(text, func(line string, _ int) {
+		row := bare(line)
+		first, _ := utf8.DecodeRuneInString(strings.TrimSpace(row))
+		if inside, ok := (layout{frame: first}).inside(row); ok && !strings.ContainsRune(inside, first) {
+			vote(layout{frame: first}, inside)
+		}
+		if vote(layout{}, row) {
+			return
+		}
+		if inside, ok := (layout{labelled: true}).inside(row); ok && len(inside) > 4 {
+			vote(layout{labelled: true}, inside)
+		}
+		for ; len(row) > 64; row = row[32:] { // rows may have been run together
+			vote(layout{}, strings.ToValidUTF8(row[:32], ""))
+		}
+	})
+	var voted []layout
+	for l := range votes {
+		voted = append(voted, l)
+	}
+	slices.SortFunc(voted, func(a, b layout) int {
+		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
+	})
+	// Of two layouts that fit as well the first is taken, so pairs go before single marks.
+	pairs, singles := []layout{layoutOf(marks{'A', 'd'}), layoutOf(marks{'1', '0'}), layoutOf(marks{'*', '.'})}, []layout{layoutOf(marks{'*', ' '})}
+	if m != (marks{}) {
+		pairs, singles = []layout{layoutOf(m)}, nil
+	}
+	var alone rune // the commonest mark with lines to itself
+	for _, v := range voted[:min(len(voted), 6)] {
+		add := func(list *[]layout, m marks, wide bool) {
+			l := layoutOf(m)
+			if l.frame, l.labelled, l.wide = v.frame, v.labelled, wide; !slices.Contains(pairs, l) && !slices.Contains(singles, l) {
+				*list = append(*list, l)
+			}
+		}
+		if m != (marks{}) || v.dead != 0 {
+			v.marks = cmp.Or(m, v.marks)
+			add(&pairs, v.marks, false)
+		} else {
+			if alone = cmp.Or(alone, v.live); alone != v.live {
+				add(&pairs, marksOf(alone, v.live), false)
+			}
+			add(&singles, marksOf(v.live, 0), false)
+			v.dead = ' '
+			add(&singles, v.marks, false)
+		}
+		if v.dead == ' ' && isWide(v.live) {
+			add(&singles, v.marks, true)
+		}
+	}
+	return append(pairs, singles...)
+}
+
+// A block is rows of one width, one under another.
+type block struct {
+	start, end    int // offsets
+	width, height int
+	bytes         int
+}
+
+// eachBlock visits the blocks in text and, before each of them, its rows.
+func (p printing) eachBlock(text string, visitRow func(cells []byte, start, end int), visit func(block)) {
+	var (
+		b     block
+		cells []byte
+		empty int // lines since the last row
+	)
+	finish := func() {
+		if b.height > 0 {
+			visit(b)
+		}
+		b = block{}
+	}
+	if p.trimmed { // the rest of a last line without its end is unknown, not blank
+		text, _ = cutAtLast(text, "\n")
+	}
+	eachLine(text, func(line string, offset int) {
+		var rest string
+		if cells, rest = p.readRow(cells[:0], bare(line)); rest != "" || len(cells) == 0 && !p.trimmed {
+			if empty++; !p.double || empty > 1 || line == "\f" || strings.ContainsFunc(line, isWordy) {
+				finish()
+			}
+			return
+		}
+		if len(cells) != b.width && !p.trimmed || p.double && empty == 0 {
+			finish()
+		}
+		if b.height == 0 {
+			b.start = offset
+		}
+		empty, b.end, b.width, b.height, b.bytes = 0, offset+len(line), max(b.width, len(cells)), b.height+1, b.bytes+max(1, len(line))
+		if visitRow != nil {
+			visitRow(cells, offset, b.end)
+		}
+	})
+	finish()
+}
+
+// boardsIn says how many boards of some height a block is. Only where the size
+// is known may they stand back to back, and the last of those be cut off.
+func (p printing) boardsIn(b block, height int, text string) int {
+	switch {
+	case b.height == height:
+		return 1
+	case p.guessed || p.trimmed || b.height < 2*height:
+		return 0
+	case b.height%height != 0:
+		if _, rest := p.readRow(nil, strings.TrimSpace(text[b.end:])); rest != "" {
+			return 0
+		}
+	}
+	return b.height / height
+}
+
+// fit returns p with the size of board that accounts for the most of text.
+func (p printing) fit(text string, known settings) printing {
+	p.guessed, p.score, p.boards, p.first = !known.knows(sizeTopic), 0, 0, len(text)
+	tallies, widths, best := map[image.Point]printing{}, map[int]int{}, p
+	p.eachBlock(text, nil, func(b block) {
+		if widths[b.width] += b.bytes; widths[b.width] > widths[best.usualWidth] {
+			best.usualWidth = b.width
+		}
+		size := image.Pt(b.width, b.height)
+		if !p.guessed {
+			border := 0
+			if b.height == known.height+2 && b.width >= known.width+2 && !p.trimmed {
+				border = 2
+			}
+			if size.Y = known.height + border; p.trimmed {
+				size.X = 3*known.width + maxMargin
+			}
+			if w := known.width + border; b.width > 3*w+maxMargin || b.width < w && !p.trimmed || p.gaps && b.width != w && b.width != 2*w {
+				return
+			}
+		}
+		n := p.boardsIn(b, size.Y, text)
+		if n == 0 || max(size.X/3, size.Y) > maxSide || p.double && size.Y == 1 {
+			return
+		}
+		t, seen := tallies[size]
+		if !seen {
+			t = p
+			t.width, t.height, t.first = size.X, size.Y, b.start
+		}
+		t.boards, t.score = t.boards+n, t.score+b.bytes
+		tallies[size] = t
+		// A lone block, ruled lines, and tables of numbers are seldom the boards.
+		if p.guessed && size.Y == 1 {
+			t.score /= 8
+		} else if p.guessed && t.boards == 1 {
+			t.score /= 2
+		}
+		if p.gaps && p.standard() && p.digits() {
+			t.score /= 2
+		} else if p.gaps && unicode.IsDigit(p.live) && unicode.IsDigit(cmp.Or(p.dead, '0')) {
+			t.score /= 4
+		}
+		if t.usualWidth = best.usualWidth; t.score >= best.score && !(p.guessed && p.digits() && size.X < 3) {
+			best = t
+		}
+	})
+	return best
+}
+
+// unfold gives each row of some width a line of its own, where it shares one
+// with words or with other rows. The height is 0 if it is not known.
+func (l layout) unfold(text string, width, height int) string {
+	isCell := func(r rune) bool { return r == l.live || r == l.dead }
+	inStretch := func(r rune) bool { return isCell(r) || l.gaps && strings.ContainsRune(" \t,'])", r) }
+	var out strings.Builder
+	done := 0 // how much of text is in out
+	eachLine(text, func(line string, offset int) {
+		for end := 0; len(line)-end >= width; {
+			start := end + strings.IndexFunc(line[end:], isCell)
+			if start < end {
+				return
+			}
+			end = len(line) - len(strings.TrimLeftFunc(line[start:], inStretch))
+			stretch := line[start:end]
+			n := strings.Count(stretch, string(l.live)) + strings.Count(stretch, string(l.dead))
+			before, after := strings.ContainsFunc(line[:start], isWordy), strings.ContainsFunc(line[end:], isWordy)
+			// The cells left over belong to a prompt before the rows, as its last space or dots do.
+			skip := 0
+			if before && (n < 2*width || (n-n%width)%(width*max(1, height)) == 0) {
+				skip = n % width
+			}
+			if n < width || !before && !after && n < 2*width || height == 0 && (n > width+3 || !strings.ContainsRune(stretch, l.dead)) {
+				continue
+			}
+			seen := -skip
+			for i, r := range stretch {
+				if isCell(r) {
+					if seen >= 0 && seen%width == 0 && start+i > 0 {
+						out.WriteString(text[done:offset+start+i] + "\r")
+						done = offset + start + i
+					}
+					seen++
+				}
+			}
+			if end < len(line) {
+				out.WriteString(text[done:offset+end] + "\r")
+				done = offset + end
+			}
+		}
+	})
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+// gridText counts the bytes that look like rows in any number of marks: lines
+// without words, each as long as the one above.
+func gridText(text string) (bytes int) {
+	length := 0
+	eachLine(text, func(line string, _ int) {
+		if n := utf8.RuneCountInString(line); n > 0 {
+			if n == length && n >= 3 && !hasWord(line) {
+				bytes += len(line)
+			}
+			length = n
+		}
+	})
+	return bytes
+}
+
+// hasWord looks for three different letters in a row, which two marks cannot be.
+func hasWord(line string) bool {
+	var a, b rune
+	for _, c := range line {
+		if !unicode.IsLetter(c) {
+			c = 0
+		}
+		if a != 0 && b != 0 && c != 0 && a != b && b != c && a != c {
+			return true
+		}
+		a, b = b, c
+	}
+	return false
+}
+
+// Finding the cells in the boards.
+
+// A view says which of the characters in a printed board are its cells.
+type view struct {
+	left, top, pitch int
+	width, height    int
+	inverted         bool
+	cropped          bool // it leaves out margins that are never alive, which may or may not be cells
+}
+
+// maxMargin is the most blanks that may stand beside a row without being cells.
+const maxMargin = 8
+
+func (v view) inset() view {
+	v.left, v.top, v.width, v.height = v.left+v.pitch, v.top+1, v.width-2, v.height-2
+	return v
+}
+
+// through returns the boards as a view sees them.
+func (s stack) through(v view) stack {
+	if v == (view{pitch: 1, width: s.width, height: s.height}) {
+		return s
+	}
+	seen, row, stride := stack{width: v.width, height: v.height}, make([]byte, v.width), ceilDiv(s.width, 8)
+	for i := range s.count() {
+		for y := range v.height {
+			for x := range row {
+				at := v.left + x*v.pitch
+				if row[x] = s.packed(i)[(v.top+y)*stride+at/8] >> (at % 8) & 1; v.inverted {
+					row[x] ^= 1
+				}
+			}
+			seen.addRow(row)
+		}
+	}
+	return seen
+}
+
+// A runReader works through the boards that a printing finds.
+type runReader struct {
+	*transcript
+	printing printing
+	enough   int
+	printed  stack
+	spans    [][2]int32 // where each of those stands in the text
+
+	word         string // that headings call a step
+	below        bool   // they stand below their boards
+	mentions     bool   // the word counts within a sentence too
+	usual        gap    // the least stray cells and repeats between two boards
+	closingLines map[string]int
+}
+
+// collect packs the boards, and returns how many more bytes look like rows.
+func (r *runReader) collect() (unread int) {
+	p, s := r.printing, &r.printed
+	if unread = gridText(p.text); p.boards == 0 {
+		return unread
+	}
+	*s = stack{width: p.width, height: p.height}
+	kept, rows := 0, 0
+	p.eachBlock(p.text, func(cells []byte, start, end int) {
+		if len(cells) == p.width || p.trimmed && len(cells) < p.width {
+			if s.addRow(cells); rows%p.height == 0 {
+				r.spans = append(r.spans, [2]int32{int32(start)})
+			}
+			r.spans[len(r.spans)-1][1], rows = int32(end), rows+1
+		}
+	}, func(b block) {
+		if n := p.boardsIn(b, p.height, p.text); rows == b.height && n > 0 {
+			kept, unread = kept+n, unread-b.bytes
+		}
+		s.cells, r.spans, rows = s.cells[:kept*s.boardBytes()], r.spans[:kept], 0
+	})
+	return unread
+}
+
+// findCells refuses what only looks like boards, and works out the views of real ones.
+func (r *runReader) findCells(unread int, colored bool) error {
+	p, s := r.printing, r.printed
+	ever, always := stack{s.width, s.height, slices.Clone(s.packed(0))}, stack{s.width, s.height, slices.Clone(s.packed(0))}
+	doubled := s.width%2 == 0 // each cell is printed twice, to look square
+	for i := range s.count() {
+		for j, cells := range s.packed(i) {
+			ever.cells[j], always.cells[j], doubled = ever.cells[j]|cells, always.cells[j]&cells, doubled && (cells^cells>>1)&0x55 == 0
+		}
+	}
+	changes := !bytes.Equal(ever.cells, always.cells)
+	switch {
+	case p.guessed && unread > s.count()*s.width*s.height && (!changes || p.height <= 2): // decoration, or step numbers
+		return errUnreadable
+	case colored && !changes && s.count() > 1 && ever.board(0).population()%(s.width*s.height) == 0 && !p.standard() && p.dead != '.':
+		return errors.New("its cells are all alike but for their colors, which cannot be read")
+	case p.guessed && p.height == 1 && !p.standard() && p.live != '*':
+		return errors.New("only single rows were found, and not boards; pass -size")
+	case p.guessed && p.height == 1:
+		r.doubt = errors.New("each board is a single line; if that is more than one row, pass -size")
+	}
+	if r.findViews(ever, always, doubled && anyAlive(ever.cells)); r.views == nil {
+		return fmt.Errorf("its boards are %dx%d characters, which do not hold %dx%d cells; if that is right, pass -size", p.width, p.height, r.width, r.height)
+	}
+	return nil
+}
+
+func anyAlive(cells []byte) bool { return len(bytes.Trim(cells, "\x00")) > 0 }
+
+// findViews tries each pitch and offset at which no live cell would be left out.
+func (r *runReader) findViews(ever, always stack, doubled bool) {
+	p, all := r.printing, ever.board(0)
+	var used []int // the columns that are ever alive
+	for _, at := range liveCells(all) {
+		used = append(used, at.X)
+	}
+	slices.Sort(used)
+	used = slices.Compact(used)
+	holds := func(v view) bool {
+		return v.left+(v.width-1)*v.pitch < p.width && (doubled && v == view{pitch: 2, width: p.width / 2, height: p.height} ||
+			(v.pitch == 1 || !p.gaps) && !slices.ContainsFunc(used, func(x int) bool { return x < v.left || (x-v.left)%v.pitch != 0 || x >= v.left+v.width*v.pitch }))
+	}
+	// border returns how many of the outermost cells are alive in s, and how many there are.
+	border := func(s stack, v view) (live, cells int) {
+		if min(v.width, v.height) < 3 {
+			return -1, 0
+		}
+		return s.through(v).board(0).population() - s.through(v.inset()).board(0).population(), 2*v.width + 2*v.height - 4
+	}
+	framed := func(v view) bool { live, cells := border(always, v); return live == cells }
+	hollow := func(v view) bool { live, _ := border(ever, v); return live == 0 }
+
+	if !p.guessed {
+		width := r.width + p.height - r.height
+		pitches := []int{1, 2, 3}
+		if away := func(pitch int) int { return max(p.width-pitch*width, pitch*width-p.width) }; !p.trimmed {
+			slices.SortStableFunc(pitches, func(a, b int) int { return away(a) - away(b) })
+		}
+		for _, pitch := range pitches {
+			for left := range maxMargin {
+				switch v := (view{left: left, pitch: pitch, width: width, height: p.height}); {
+				case !holds(v) || p.gaps && pitch*width != p.width:
+				case p.height == r.height:
+					r.views = append(r.views, v)
+				case framed(v) || hollow(v):
+					r.views = append(r.views, v.inset())
+				}
+			}
+		}
+		if r.views != nil {
+			r.likeliest = r.views[0]
+		}
+		return
+	}
+	// The cells may be right as they stand, but otherwise gaps are likelier than dead columns.
+	plain := view{pitch: 1, width: p.width, height: p.height}
+	r.likeliest = plain
+	if padded := (view{pitch: 1, width: p.width - padding(p.text), height: p.height}); !p.gaps && padded.width > 0 && holds(padded) {
+		r.likeliest = padded
+	}
+	r.views = slices.Compact([]view{r.likeliest, plain})
+	for _, v := range []view{{pitch: 2}, {left: 1, pitch: 2}, {pitch: 3}, {left: 1, pitch: 3}, {left: 2, pitch: 3}} {
+		if v.width, v.height = ceilDiv(r.views[0].width-v.left, v.pitch), p.height; len(used) > 1 && holds(v) {
+			r.views, r.likeliest = append(r.views, v), v
+			break
+		}
+	}
+	v := r.likeliest
+	if row, _, _ := strings.Cut(p.text[r.spans[0][0]:], "\n"); p.frame != 0 || strings.ContainsAny(row, bars) {
+		return // a frame says where the board ends
+	}
+	if framed(v) {
+		r.views, r.likeliest = append(r.views, v.inset()), v.inset()
+	}
+	if v.cropped = true; hollow(v) {
+		r.views = append(r.views, v.inset())
+	}
+	if !p.gaps && len(used) > 0 {
+		left, right := min(maxMargin, (used[0]-v.left)/v.pitch), min(maxMargin, v.width-1-(used[len(used)-1]-v.left)/v.pitch)
+		v.left, v.width = v.left+left*v.pitch, v.width-left-right
+		r.views = append(r.views, v)
+	}
+}
+
+// padding is the blanks after the first heading, which every line then has.
+func padding(text string) int {
+	line, _, _ := strings.Cut(text[firstHeading(text):], "\n")
+	return len(line) - len(strings.TrimRight(line, " "))
+}
+
+// Reading what stands between the boards.
+
+// A gap is the text above a board, or below the last.
+type gap struct {
+	heading *heading
+	label   string // its last line with words
+	paused  bool
+	typed   string // at the pause
+	repeats int    // how often the same pause or label stands in it
+
+	claim      *claim
+	closing    bool     // it has a claim, or words such as "final state"
+	mayClaim   []string // the lines that are claims if the run ends with them
+	askedAgain bool     // it has all the questions, as a second run does
+
+	end     int  // the offset
+	stray   int  // cells in what may be rows
+	strayAt int  // the offset of the first of those, or of the first of another width
+	goesOn  bool // a pause, a heading or a claim follows them
+}
+
+func (r *runReader) textOf(i, start int) (text string, offset int) {
+	end := len(r.printing.text)
+	if i > 0 {
+		start = int(r.spans[i-1][1])
+	}
+	if i < len(r.spans) {
+		end = int(r.spans[i][0])
+	}
+	return r.printing.text[min(start, end):end], start
+}
+
+func (r *runReader) readGap(i, start int) (g gap) {
+	p, seen, prompts := r.printing, map[string]int{}, r.prompts()
+	text, base := r.textOf(i, start)
+	g.end = min(base+len(text), len(p.text))
+	var (
+		cells             []byte
+		afterRow, damaged bool
+	)
+	eachLine(text, func(line string, offset int) {
+		var rest string
+		cells, rest = p.readRow(cells[:0], bare(line))
+		n, isRow := len(cells), rest == ""
+		if isRow && (n != p.width && bytes.Count(cells, []byte{1})%max(n, 1) == 0 && !afterRow || p.digits() && n < min(p.width, max(4, p.width/2))) {
+			n = 0 // a ruled line, or a lone number
+		} else if !isRow && utf8.RuneCountInString(line) >= p.width && !hasWord(line) && strings.ContainsAny(line, strings.TrimSpace(string(p.live)+string(p.dead))) {
+			n = p.width // a row with a third mark
+		} else if !isRow {
+			n = 0
+		}
+		if afterRow = n > 0; n > 0 {
+			g.goesOn = damaged // only the last row can be cut short
+			if odd := !isRow || n != p.width && !p.trimmed; g.stray == 0 || odd && !damaged {
+				g.strayAt, damaged = base+offset, odd
+			}
+			g.stray += n
+		}
+		if line = strings.TrimSpace(line); isRow && r.word != "" || n > 0 || !strings.ContainsFunc(line, isWordy) {
+			return
+		}
+		for i > 0 && len(prompts) > 0 && strings.Contains(line, prompts[0]) {
+			prompts, g.askedAgain = prompts[1:], len(prompts) == 1
+		}
+		c, sure, maybe := findClaim(line)
+		if i > 0 && sure && g.claim == nil && !g.askedAgain {
+			g.claim = &c
+		} else if maybe && !g.askedAgain {
+			g.mayClaim = append(g.mayClaim[:min(len(g.mayClaim), 9)], strings.Map(withoutDigits, line))
+		}
+		if g.heading != nil && !g.heading.alone && !r.mentions && strings.ContainsFunc(line, unicode.IsLetter) {
+			g.heading = nil // a mere mention counts only right above its board
+		}
+		headed, paused := false, isPause(line)
+		for _, h := range headingsIn(line) {
+			if h.word == r.word && !sure && (h.alone || g.heading == nil || !g.heading.alone) {
+				h.offset, h.afterPause, h.paused = base+offset, g.paused || paused, false
+				g.heading, headed = &h, true
+			}
+		}
+		if g.heading != nil && paused && !headed {
+			g.heading.paused = true
+		}
+		g.closing = g.closing || i > 0 && (sure || isClosing(line))
+		g.goesOn = g.goesOn || paused || sure || headed && g.heading.alone
+		if paused && !g.askedAgain {
+			if g.paused, g.typed = true, ""; !headed && !sure {
+				g.typed = r.typedAt(line)
+			}
+		}
+		if strings.ContainsFunc(line, unicode.IsLetter) {
+			g.label = line
+		}
+		if (paused || strings.HasSuffix(line, ":")) && len(seen) < 100 && !g.askedAgain {
+			seen[line]++
+			g.repeats = max(g.repeats, seen[line])
+		}
+	})
+	return g
+}
+
+func withoutDigits(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
+	}
+	return r
+}
+
+// learnHabits finds out from the first few gaps how the steps are numbered, and
+// what usually stands between them.
+func (r *runReader) learnHabits(start int) {
+	last := min(len(r.spans), 20)
+	rises, steps, order := map[string]int{}, map[string]int{}, []string{}
+	for i := range last + 1 {
+		text, _ := r.textOf(i, start)
+		here := map[string]int{}
+		eachLine(text, func(line string, _ int) {
+			for _, h := range headingsIn(line) {
+				if here[h.word] = h.step; !slices.Contains(order, h.word) && len(order) < 100 {
+					order = append(order, h.word)
+				}
+			}
+		})
+		for word, step := range here {
+			if before, ok := steps[word]; ok && (step == before+1 || step > before && isStepWord(word)) && (step <= i+1 || isStepWord(word)) {
+				rises[word]++
+			}
+		}
+		steps = here
+	}
+	// Any word will do, or none, if its number counts the boards without fail.
+	r.word = "?"
+	rank := func(word string) int {
+		if isStepWord(word) {
+			return last + 1 + rises[word]
+		} else if rises[word] >= max(2, last-1) {
+			return rises[word]
+		}
+		return 0
+	}
+	for _, word := range order {
+		if rank(word) > rank(r.word) {
+			r.word = word
+		}
+	}
+	r.mentions = rises[r.word] > 0
+
+	for i := 1; i < last; i++ {
+		g := r.readGap(i, start)
+		if i == 1 {
+			r.usual = g
+		}
+		r.usual.stray, r.usual.repeats = min(r.usual.stray, g.stray), min(r.usual.repeats, g.repeats)
+	}
+	if last < 3 {
+		r.usual.stray, r.usual.repeats = 0, 0
+	}
+	// With no heading above the first board, they may all stand below their boards.
+	first, final := r.readGap(1, start).heading, r.readGap(len(r.spans), start).heading
+	if r.readGap(0, start).heading == nil && first != nil && last > 1 {
+		r.below = first.step == 0 && !r.printed.same(0, 1) ||
+			!first.afterPause && !first.leads && final != nil && final.step == first.step+len(r.spans)-1
+	}
+}
+
+// readRun takes each board as the next step or as the final state, until the run ends.
+func (r *runReader) readRun(start int) error {
+	r.learnHabits(start)
+	r.shown, r.closingLines = stack{width: r.printed.width, height: r.printed.height}, map[string]int{}
+	var (
+		numbered, hasFinal bool // the last step had a number; a board has followed it
+		g, next            = gap{}, r.readGap(0, start)
+		i                  int
+	)
+	nextGap := func() {
+		if g = next; i < len(r.spans) {
+			next = r.readGap(i+1, start)
+			for _, line := range slices.Compact(next.mayClaim) {
+				r.closingLines[line]++
+			}
+		}
+	}
+	for nextGap(); i < len(r.spans); nextGap() {
+		h, step, last := g.heading, r.firstStep+r.shown.count(), i == len(r.spans)-1
+		if r.below {
+			h = next.heading
+		}
+		first, again := r.boards == 0, r.boards > 0 && bytes.Equal(r.printed.packed(i), r.shown.packed(r.shown.count()-1))
+		if r.boards == 1 && !numbered && again && (h != nil && h.step == 0 || !last && !r.printed.same(i, i+1)) || r.isBeingDrawn(i, numbered || h != nil) {
+			first, r.shown.cells, r.boards, r.enters = true, nil, 0, nil // the start once more
+		}
+		if first && h != nil && (h.step <= 1 || r.prompts() == nil && h.step < huge/2) {
+			r.firstStep, step = h.step, h.step
+		} else if first {
+			step = 0
+		}
+		inOrder := h != nil && h.step == step
+		if !first && !inOrder && (g.askedAgain || h != nil && h.step <= r.firstStep && (h.alone || r.below) && (r.prompts() == nil || r.claim != nil || g.claim != nil || isQuit(g.typed))) {
+			g.heading, g.stray, g.repeats = nil, 0, 0 // a second run begins
+			break
+		}
+		if last && !inOrder && !first {
+			r.takeClosingLine(&g)
+		}
+		switch err := r.missedBoard(g, numbered || first); {
+		case err != nil && (!inOrder || g.closing || first && step > 0):
+			return err
+		case h != nil && !inOrder && !(g.closing && h.step == step-1):
+			return atOffset(r.printing.text, h.offset, fmt.Errorf("the board of step %d comes where step %d should", h.step, step))
+		}
+		r.takeClaim(g)
+		if i++; h == nil && numbered && r.boards > 1 && !g.closing && !again && r.printing.digits() && !r.below {
+			continue // a table of neighbor counts
+		}
+		if !first {
+			r.enters = append(append(r.enters, g.typed...), '\n')
+		}
+		// The last step again is the final state in any wording, so long as that is new.
+		r.shown.cells = append(r.shown.cells, r.printed.packed(i-1)...)
+		hasFinal = !first && !inOrder && (g.closing || again && r.boards > 1 && (numbered || last && g.label != r.usual.label))
+		if r.boards = r.shown.count(); hasFinal {
+			r.boards--
+		} else {
+			numbered = inOrder
+		}
+		if r.enough > 0 && r.boards > r.enough {
+			return nil
+		}
+	}
+	if !numbered && 2*r.usual.stray >= r.printed.width*r.printed.height {
+		r.doubt = errors.New("there are rows between the boards that could not be read; -marks or -size may settle it")
+	}
+	r.takeClosingLine(&g)
+	if r.takeClaim(g); hasFinal && g.heading == nil {
+		return nil // whatever follows is not this run
+	}
+	return r.finish(g, numbered)
+}
+
+// isBeingDrawn is true while a program without answers shows an empty board, and
+// then that board again after each cell that the user adds.
+func (r *runReader) isBeingDrawn(i int, numbered bool) bool {
+	if r.boards != 1 || numbered || r.prompts() != nil || r.knows(tilesTopic) || r.rule.birth.has(0) || anyAlive(r.printed.packed(0)) {
+		return false
+	}
+	before, now := r.printed.board(i-1), r.printed.board(i)
+	added := now.differences(before)
+	return now.population() == before.population()+added && added > 0 && (added == 1 || i == 1)
+}
+
+// missedBoard returns an error if a gap seems to hold a board that was not understood.
+func (r *runReader) missedBoard(g gap, numbered bool) error {
+	switch p := r.printing; {
+	case 2*(g.stray-r.usual.stray) >= r.likeliest.width*r.likeliest.height*r.likeliest.pitch:
+		return atOffset(p.text, g.strayAt, fmt.Errorf("these rows do not make a board of %dx%d in the marks %q; -size or -marks may settle it",
+			r.likeliest.width, r.likeliest.height, strings.Trim(string(p.live)+string(p.dead), "\x00")))
+	case !numbered && !g.closing && g.repeats > max(1, r.usual.repeats):
+		return atOffset(p.text, g.end, errors.New("a board is missing above this line"))
+	}
+	return nil
+}
+
+// takeClosingLine makes a claim of a line that the run ends with, and that stands nowhere else.
+func (r *runReader) takeClosingLine(g *gap) {
+	if g.claim == nil && slices.ContainsFunc(g.mayClaim, func(line string) bool { return r.closingLines[line] == 1 }) {
+		g.claim, g.closing = new(claim), true
+	}
+}
+
+func (r *runReader) takeClaim(g gap) {
+	if r.claim == nil && g.claim != nil && r.boards > 0 {
+		r.claim, g.claim.after = g.claim, r.shown.count()-1
+	}
+}
+
+// finish reads the text below the last board, which may be cut off anywhere.
+func (r *runReader) finish(g gap, numbered bool) error {
+	begun := !r.below && g.heading != nil && g.heading.step >= r.firstStep+r.shown.count()
+	if numbered && !begun && !g.closing && !r.below { // then a table, at most
+		g.stray = 0
+	}
+	if err := r.missedBoard(g, numbered); err != nil && (g.goesOn || g.stray == 0 || g.stray-r.usual.stray > 3*r.printed.width*r.printed.height/2) {
+		return err
+	} else if begun && g.heading.alone && g.heading.paused {
+		return atOffset(r.printing.text, g.heading.offset, errors.New("no board follows this heading"))
+	}
+	r.partial = g.stray > r.usual.stray && !g.goesOn
+	// Something after the last pause shows that its Enter was taken.
+	if g.typed != "" || r.partial || g.closing || g.paused && begun {
+		r.enters = append(append(r.enters, g.typed...), '\n')
+	}
+	return nil
+}
+
+// typedAt returns the echo in a line with a pause.
+func (t *transcript) typedAt(line string) string {
+	typed, own := strings.CutPrefix(line, strings.TrimSpace(pausePrompt))
+	if !own {
+		var prompt string
+		if prompt, typed = cutAtLast(line, separators); prompt == "" {
+			return ""
+		}
+	}
+	if !t.echoed || strings.HasSuffix(typed, ":") {
+		return ""
+	}
+	return strings.TrimSpace(typed)
+}
+
+// A heading is a number in a line, with the word before it.
+type heading struct {
+	word   string // such as "step", or "" for a number by itself
+	step   int
+	offset int
+	alone  bool // no other words are with it, so it is not a mere mention
+	leads  bool // its line ends in a colon
+
+	afterPause, paused bool // a pause comes before it; after it
+}
+
+func isStepWord(word string) bool {
+	return word != "" && strings.Contains("|"+stepWords+"|", "|"+word+"|")
+}
+
+func headingsIn(line string) (all []heading) {
+	const digits = "0123456789"
+	for end := 0; len(all) < 10; {
+		start := end + strings.IndexAny(line[end:], digits)
+		if start < end {
+			break
+		}
+		end = len(line) - len(strings.TrimLeft(line[start:], digits))
+		before, word := line[:start], "number"
+		for n := 0; n < 2 && (word == "number" || word == "no"); n++ {
+			before = strings.TrimRight(before, " \t#:=.")
+			word = strings.ToLower(before[len(strings.TrimRightFunc(before, unicode.IsLetter)):])
+			before = strings.TrimRightFunc(before, unicode.IsLetter)
+		}
+		_, before = cutAtLast(before, separators+".")
+		h := heading{word: word, offset: start, leads: strings.HasSuffix(strings.TrimSpace(line), ":")}
+		h.step, _ = wholeNumber(line[start:end])
+		h.alone = !strings.ContainsFunc(before, unicode.IsLetter) && !strings.ContainsFunc(line[end:], unicode.IsLetter)
+		if after := strings.TrimLeft(line[end:], " "); after != "" && isDigits(after[:1]) {
+			break // a row of numbers
+		} else if word != "" || h.alone && len(all) == 0 && !strings.ContainsAny(after, digits) {
+			all = append(all, h)
+		}
+	}
+	return all
+}
+
+// firstHeading returns the offset of the first "Step 0" or "Step 1" with no other
+// words after it, or else the end of text.
+func firstHeading(text string) int {
+	start := text[:min(len(text), 1<<21)]
+	if !containsAny(start, "0", "1") {
+		return len(text)
+	} else if at := openingHeading().FindStringSubmatchIndex(start); at != nil {
+		return at[2]
+	}
+	return len(text)
+}
+
+var (
+	openingHeading = lazy(`(?im)(?:^|[\r:?>.])[^\pL\d\n\r]*?((?:` + stepWords + `)[ #]*[01])[^\pL\d\n\r]*(?:\r|$)`)
+
+	repeatText = lazy(`step (\d+) repeats step (\d+) \(period (\d+)\)`)
+	claimWords = lazy(`\b(?:stabili[sz]|stable\b|steady|equilibri|converge|settled|static\b|still life|unchang|identical|same as|` +
+		`(?:no|nothing)(?: \w+)? chang|(?:not|longer|stopped) chang)|n['’]t chang`)
+	sureClaim = lazy(`\b(?:has|have|is|now|became|become|board|grid|game|world|pattern|population) (?:now )?(?:stabili[sz]ed|converged)|` +
+		`\b(?:is|now|became|become) stable\b|^\W*(?:stable|stabili[sz]ed|converged)\W*(?:true|yes)?\W*$|\b(?:stable|stabili[sz]ed|converged) (?:after|at|in)\b|` +
+		`no (?:more|further) change|stopped changing|reached (?:an? )?(?:stable|steady|equilibrium)|(?:state|equilibrium) (?:reached|found|detected)`)
+	deniedBefore = lazy(`\b(?:not|no|never|yet|until|unless|if|when|whether|once|without|before|or|will|may|stops?|ends?|(?:check|test|look|wait|search)\w*)\b|n['’]t`)
+	deniedAfter  = lazy(`^\w*(?: \w+)?\s*(?:\?| or |\W*\b(?:false|no|not yet|nil|0)\W*$|[:=]\s*(?:false|no|nil|0)\b\s*(?:\W|\w+\s*[:=]))`)
+	countAfter   = lazy(`^\w*(?: \w+)?\s*[:=]\s*\d`)
+)
+
+// findClaim tells "Board has stabilized", which is sure, from "No change", which
+// may be a claim, and from "not stable yet" and "stable: false".
+func findClaim(line string) (c claim, sure, maybe bool) {
+	words := strings.ToLower(line[:min(len(line), 1000)])
+	if !containsAny(words, "sta", "steady", "equilibri", "converge", "settled", "still", "chang", "identical", "same", "repeats") {
+		return c, false, false
+	}
+	if m := repeatText().FindStringSubmatch(words); m != nil {
+		c.step, _ = wholeNumber(m[1])
+		c.earlier, _ = wholeNumber(m[2])
+		c.period, _ = wholeNumber(m[3])
+		return c, true, false
+	}
+	const stops = separators + ".,;!(-"
+	for _, at := range claimWords().FindAllStringIndex(words, 10) {
+		_, before := cutAtLast(words[:at[0]], stops)
+		after := words[at[1]:]
+		if !deniedBefore().MatchString(before) && !deniedAfter().MatchString(after) {
+			sure = sure || sureClaim().MatchString(words[at[0]-len(before):])
+			maybe = maybe || !countAfter().MatchString(after)
+		}
+	}
+	return c, sure, maybe && !sure
+}
+
+// isClosing is true of a line over the board that a run ends with.
+func isClosing(line string) bool {
+	words := strings.ToLower(line)
+	return strings.Contains(words, "game over") ||
+		containsAny(words, "final", "last") && containsAny(words, "state", "board", "grid", "result", "generation", "configuration")
+}
+
+// Finding the five answers, whatever the wording of the prompts.
+
 // separators are what a prompt ends in.
-const separators = ":?"
+const separators = ":?>"
 
 // maxTries bounds the prompts of a transcript and the lines of a script that are read.
 const maxTries = 20 * maxRefusals
 
 // An exchange is one question, with every try at it.
 type exchange struct {
-	prompt   string
-	topic    question // what its words suggest, or questionCount
-	answers  []string // the last one was accepted
-	refusals int
-	line     int
-	end      int // the offset after its last text
+	prompt     string
+	topic      question // what its words suggest, or questionCount
+	answers    []string // the last one was accepted
+	refusals   int
+	start, end int // offsets
 
 	refusing bool // an error has been shown, but no "re-enter" yet
 	waiting  bool // it has prompted, and no answer has followed on that line
@@ -297,51 +1214,105 @@ func (h *hints) readScript(name string) error {
 	})
 }
 
-// readAnswers fills in the settings, and returns the offset where the questions end.
-func (t *transcript) readAnswers(head passage, script []string, o hints) (end int, err error) {
+// prompts returns those of the questions that were asked.
+func (t *transcript) prompts() (all []string) {
+	for _, e := range t.asked {
+		if e != nil {
+			all = append(all, e.prompt)
+		}
+	}
+	return all
+}
+
+// readAnswers fills in the settings from the text above the boards, and returns
+// the offset where the questions end.
+func (t *transcript) readAnswers(head string, told hints) (end int, err error) {
+	defer func() { t.settings = told.given.over(t.settings) }()
+	// A script of bare Enters holds no answers.
+	scripted, ruled := strings.Join(told.script, "") != "", told.given.knows(ruleTopic)
 	asked, echoed, err := findQuestions(head)
-	if err != nil {
+	if err != nil && !ruled {
 		return 0, err
 	}
 	noQuestions := asked == [questionCount]*exchange{}
-	t.echoed = echoed || noQuestions && script == nil
+	t.echoed = echoed || noQuestions && told.script == nil
 	tries := asked
-	if !echoed && script != nil {
-		if tries, err = answerFrom(script, asked, o); err != nil {
+	if !echoed && scripted {
+		if tries, err = answerFrom(told.script, asked, told.given); err != nil && !ruled {
 			return 0, err
 		}
 	}
 	if s, b := tries[askSurvive], tries[askBirth]; s != nil && b != nil && s.topic == askBirth && b.topic == askSurvive {
 		tries[askSurvive], tries[askBirth] = b, s
 	}
+	t.foreign = ruled && !slices.ContainsFunc(asked[:], func(e *exchange) bool { return e != nil && isList(e.topic) })
 	for q := range questionCount {
 		e := tries[q]
 		if asked[q] != nil {
 			t.asked[q], end = e, max(end, e.end)
 		}
-		switch known := e != nil && (echoed || script != nil); {
-		case o.given.knows(q.topic()):
+		switch known := e != nil && (echoed || scripted); {
+		case told.given.knows(q.topic()):
+		case t.foreign && (asked[q] == nil || e.topic != q || q == askTiles && !strings.Contains(strings.ToLower(e.prompt), "tiles")):
 		case known:
-			if err := t.accept(q, e.answer()); err != nil {
-				return 0, e.blame(echoed, err)
+			if err := t.accept(q, e.answer()); err == nil {
+				t.known |= q.topic()
+			} else if !t.foreign && echoed {
+				return 0, atOffset(head, e.start, fmt.Errorf("cannot use the answer %q: %w", shorten(e.answer()), err))
+			} else if !t.foreign {
+				return 0, fmt.Errorf("cannot use the answer %q from -answers: %w", shorten(e.answer()), err)
 			}
-			t.knowsTiles = q == askTiles
-		case q != askSize && q != askTiles: // the boards show those two
-			if noQuestions {
-				return 0, errors.New("it shows no questions; pass -rule, or -answers with the script that was piped in")
-			}
+		case q == askSize || q == askTiles: // the boards show those two
+		case noQuestions:
+			return 0, errors.New("it shows no questions; pass -rule, or -answers with the script that was piped in")
+		default:
 			return 0, errors.New("it does not show its answers; pass -answers with the script that was piped in, or -size, -rule and -tiles")
 		}
 	}
-	t.settings, t.knowsTiles = o.given.over(t.settings), t.knowsTiles || o.given.knows(tilesTopic)
+	if echoed && scripted && !t.foreign {
+		t.unasked = notInScript(asked, told.script)
+	}
 	return end, nil
 }
 
-func (e *exchange) blame(echoed bool, err error) error {
-	if echoed {
-		return atLine(e.line, fmt.Errorf("cannot use the answer %q: %w", shorten(e.answer()), err))
+// notInScript returns the first accepted answer that the script does not have in its turn, or "".
+func notInScript(asked [questionCount]*exchange, script []string) string {
+	meaning := func(q question, answer string) string {
+		s := settings{width: maxSide, height: maxSide}
+		if s.set(q, answer) != nil {
+			return answer
+		}
+		return s.answer(q)
 	}
-	return fmt.Errorf("cannot use the answer %q from -answers: %w", shorten(e.answer()), err)
+	for q, e := range asked {
+		if e == nil {
+			continue
+		}
+		i := slices.IndexFunc(script, func(line string) bool { return meaning(question(q), line) == meaning(question(q), e.answer()) })
+		if i < 0 {
+			return cmp.Or(e.answer(), "nothing")
+		}
+		script = script[i+1:]
+	}
+	return ""
+}
+
+// answer is what a person would type at q to get these settings.
+func (s settings) answer(q question) string {
+	switch q {
+	case askSize:
+		if s.width != s.height {
+			return fmt.Sprintf("%dx%d", s.width, s.height)
+		}
+		return strconv.Itoa(s.width)
+	case askSurvive:
+		return s.rule.survive.spelled()
+	case askBirth:
+		return s.rule.birth.spelled()
+	case askDistance:
+		return strconv.Itoa(s.rule.distance)
+	}
+	return strconv.Itoa(s.tiles)
 }
 
 // accept takes an answer that another program accepted, under its own limits.
@@ -359,9 +1330,9 @@ func (t *transcript) accept(q question, answer string) error {
 
 // answerFrom deals out the lines of a script: to each question one, and one more
 // for each refusal that the transcript shows.
-func answerFrom(script []string, asked [questionCount]*exchange, o hints) ([questionCount]*exchange, error) {
+func answerFrom(script []string, asked [questionCount]*exchange, given settings) ([questionCount]*exchange, error) {
 	for q := range questionCount {
-		if asked[q] == nil && o.given.knows(q.topic()) {
+		if asked[q] == nil && given.knows(q.topic()) {
 			continue
 		} else if asked[q] == nil {
 			asked[q] = &exchange{topic: q}
@@ -377,7 +1348,7 @@ func answerFrom(script []string, asked [questionCount]*exchange, o hints) ([ques
 
 // findQuestions reads the text above the boards twice: as a prompt and its echo
 // on each line, and as bare prompts, which may all share one line.
-func findQuestions(head passage) (asked [questionCount]*exchange, echoed bool, err error) {
+func findQuestions(head string) (asked [questionCount]*exchange, echoed bool, err error) {
 	withEcho, err := readExchanges(head, func(line string) []string { return []string{line} })
 	if err != nil {
 		return asked, false, err
@@ -415,11 +1386,17 @@ func splitPrompts(line string) (pieces []string) {
 			depth++
 		case line[i] == ')' || line[i] == ']':
 			depth = max(0, depth-1)
-		case depth == 0 && strings.IndexByte(separators, line[i]) >= 0 && !isErrorLabel(line[:i+1]):
+		case depth == 0 && strings.IndexByte(separators, line[i]) >= 0 && !isErrorLabel(line[:i+1]) && !isComparison(line[i:]):
 			pieces, start = append(pieces, line[start:i+1]), i+1
 		}
 	}
 	return append(pieces, line[start:])
+}
+
+// isComparison is true of a > as in "size > 0:", which ends no prompt.
+func isComparison(text string) bool {
+	after := strings.TrimLeft(text, ">= ")
+	return text[0] == '>' && (strings.HasPrefix(text, ">>") || after != "" && isDigits(after[:1]) && strings.ContainsAny(after[:min(len(after), 8)], ":?"))
 }
 
 // isErrorLabel is true if what follows text is a reason, and not an answer.
@@ -443,27 +1420,27 @@ func cutPrompt(text string) (prompt, answer string) {
 }
 
 // readExchanges lists everything above the boards that might be a question.
-func readExchanges(head passage, split func(line string) []string) (all []*exchange, err error) {
+func readExchanges(head string, split func(line string) []string) (all []*exchange, err error) {
 	pieces := 0
-	head.eachLine(func(line string, number, offset int) bool {
+	eachLine(head, func(line string, offset int) {
 		for _, piece := range split(line) {
-			offset += len(piece)
-			if piece = strings.TrimSpace(piece); piece == "" {
+			if offset += len(piece); pieces > 5*maxTries {
+				return
+			} else if piece = strings.TrimSpace(piece); piece == "" {
 				continue
 			}
 			if pieces++; len(all) == 0 || !all[len(all)-1].continueWith(piece, offset) {
 				if e := newExchange(piece); e != nil {
-					e.line, e.end = number, offset
+					e.start, e.end = offset, offset
 					all = append(all, e)
 				}
 			}
 		}
-		if pieces > 5*maxTries {
-			err = atLine(number, errors.New("too much text before the first board to find the questions in"))
-		}
-		return err == nil
 	})
-	return all, err
+	if pieces > 5*maxTries {
+		return nil, errors.New("too much text before the first board to find the questions in")
+	}
+	return all, nil
 }
 
 // newExchange returns nil if text is no question.
@@ -474,7 +1451,8 @@ func newExchange(text string) *exchange {
 		prompt, answer = text, ""
 	}
 	topic := topicOf(prompt)
-	if _, heading := findHeading(prompt); topic == questionCount && (!asks || heading || isPause(prompt)) {
+	heading := slices.ContainsFunc(headingsIn(prompt), func(h heading) bool { return isStepWord(h.word) })
+	if topic == questionCount && (!asks || heading || isPause(prompt)) {
 		return nil
 	}
 	return &exchange{prompt: prompt, topic: topic, answers: []string{answer}, waiting: answer == ""}
@@ -569,536 +1547,4 @@ func align(candidates []*exchange) (best [questionCount]*exchange, bestHits int)
 		return named, hits
 	}
 	return best, bestHits
-}
-
-// A boardReader is the state of readBoards between two lines.
-type boardReader struct {
-	t        *transcript
-	flat     bool
-	trimmed  bool     // rows of stars have lost their trailing blanks
-	prompts  []string // of the questions, which a second run asks again
-	numbered bool     // the last board had a step number
-	stepWord string   // in its heading
-	label    string   // the line of text above it
-	final    []byte   // a board that is the final state, unless another follows
-	marks    []byte
-
-	since // the last board
-
-	rows     []byte // the block being read, packed
-	rowCount int
-	firstRow int   // its line
-	badRow   error // its first row of the wrong width
-	shortEnd bool  // that is its last row, and too short
-	onLabel  bool  // its first row was the end of a line of text
-}
-
-// since is what has been seen since the last board.
-type since struct {
-	heading     *heading
-	headingLine int
-	lastText    string
-	labels      int    // times that the last board's label has come again
-	pause       string // the last line with one
-	typed       string // at that pause
-	closing     bool   // a claim, or words such as "final state"
-	askedAgain  int    // how many of the prompts
-	doubt       error
-	notCutOff   bool // the run went on after the doubt
-}
-
-var errNextRun = errors.New("the next run begins")
-
-func (t *transcript) readBoards(body passage) (err error) {
-	r := &boardReader{t: t, flat: body.flat}
-	t.oldLayout, r.trimmed = chooseOld(body, t.width, t.height)
-	for _, e := range t.asked {
-		if e != nil {
-			r.prompts = append(r.prompts, e.prompt)
-		}
-	}
-	if r.trimmed { // the rest of a last line without its end is unknown, not blank
-		body.text, _ = cutAtLast(body.text, "\n")
-	}
-	body.eachLine(func(line string, number, offset int) bool {
-		// What is left of the last question's line is not a row of blanks.
-		if offset == 0 && strings.TrimSpace(line) == "" || r.readRow(line, number) {
-			return true
-		}
-		if err = r.endBlock(); err == nil {
-			err = r.readText(line, number)
-		}
-		return err == nil
-	})
-	if err == nil {
-		err = r.endBlock()
-	}
-	if err != nil && err != errNextRun {
-		return err
-	}
-	return r.finish()
-}
-
-// readRow adds line to the block if it is a row, whole or damaged.
-func (r *boardReader) readRow(line string, number int) bool {
-	width, l := r.t.width, r.t.oldLayout
-	marks, ok := l.cells(r.marks[:0], line)
-	r.marks = marks
-	if l == stars && ok {
-		marks = bytes.TrimRight(marks, " ")
-		if len(marks) <= width && (r.trimmed || len(line) >= width) {
-			r.addRow(marks, number, nil)
-			return true
-		}
-		marks = r.marks
-	}
-	switch {
-	case !ok:
-		if r.flat || !hasOneStray(line, l, width) {
-			return false
-		}
-		r.addRow(nil, number, fmt.Errorf("%q is a row with a stray character", shorten(line)))
-		return true
-	case len(marks) == width:
-	case len(marks) == 0:
-		return false
-	case 0 < r.rowCount && r.rowCount < r.t.height && !r.onLabel: // within a board
-	case len(marks) < min(2, width-1), l.digits() && len(marks) < max(4, width/2):
-		return false // debugging output
-	case (l == dots || l == stars) && !r.flat && strings.Trim(line, string(marks[:1])) == "":
-		return false // a ruled line
-	}
-	for r.flat && len(marks) > width {
-		r.addRow(marks[:width], number, nil)
-		marks = marks[width:]
-	}
-	if len(marks) == width {
-		r.addRow(marks, number, nil)
-	} else {
-		first := r.badRow == nil
-		r.addRow(nil, number, fmt.Errorf("a row of %d cells on a board %d wide", len(marks), width))
-		r.shortEnd = first && len(marks) < width
-	}
-	return true
-}
-
-// hasOneStray is true of a line that would be a row but for one character.
-func hasOneStray(line string, l oldLayout, width int) bool {
-	live, dead := l.marks()
-	if l.digits() || l == stars || width < 5 {
-		return false
-	}
-	marks := strings.Count(line, string(live)) + strings.Count(line, string(dead))
-	return marks == width-1 && len(line)-strings.Count(line, " ") == width
-}
-
-func (r *boardReader) addRow(marks []byte, number int, damage error) {
-	if r.rowCount == 0 {
-		r.firstRow = number
-	}
-	if r.badRow == nil {
-		r.badRow = atLine(number, damage)
-	}
-	r.rowCount, r.shortEnd = r.rowCount+1, false
-	if r.badRow != nil || r.rowCount > r.t.height+1 {
-		return
-	}
-	live, _ := r.t.oldLayout.marks()
-	start := len(r.rows)
-	r.rows = append(r.rows, make([]byte, ceilDiv(r.t.width, 8))...)
-	for x, mark := range marks {
-		if mark == live {
-			r.rows[start+x/8] |= 1 << (x % 8)
-		}
-	}
-}
-
-// endBlock takes the rows read so far as a board, or else as a doubt.
-func (r *boardReader) endBlock() error {
-	rows, count, damage, height := r.rows, r.rowCount, r.badRow, r.t.height
-	cutOff := count <= height && (damage == nil || r.shortEnd)
-	if r.onLabel && damage == nil && count != height && (count == 1 || count == height+1) {
-		rows, count = rows[ceilDiv(r.t.width, 8):], count-1 // it only looked like a row
-	}
-	r.rows, r.rowCount, r.badRow, r.shortEnd, r.onLabel = r.rows[:0], 0, nil, false, false
-	switch {
-	case count == 0:
-	case count == height && damage == nil:
-		return r.addBoard(rows)
-	case r.t.oldLayout.digits() && r.numbered && r.heading == nil && !r.closing:
-		// Between numbered steps, these are rows of a table of neighbor counts.
-	case r.trimmed && damage == nil && len(bytes.Trim(rows, "\x00")) == 0 && r.heading == nil:
-		// Empty lines.
-	case damage != nil:
-		r.suspect(damage, cutOff)
-	default:
-		r.suspect(atLine(r.firstRow, fmt.Errorf("a board of %d rows starts here, but the boards are %d high", count, height)), cutOff)
-	}
-	return nil
-}
-
-func (r *boardReader) suspect(doubt error, mayBeCutOff bool) {
-	if r.secondRun() {
-		return
-	}
-	r.notCutOff = r.notCutOff || r.doubt != nil || !mayBeCutOff
-	if r.doubt == nil {
-		r.doubt = doubt
-	}
-}
-
-func (r *boardReader) secondRun() bool { return r.askedAgain > 0 && r.askedAgain == len(r.prompts) }
-
-// nextStep is the number that the next board should have.
-func (r *boardReader) nextStep() int {
-	if r.final != nil {
-		return r.t.firstStep + r.t.boards + 1
-	}
-	return r.t.firstStep + r.t.boards
-}
-
-// readText notes what a line that is no row says about the boards around it.
-func (r *boardReader) readText(line string, number int) error {
-	text := strings.TrimSpace(line)
-	if !strings.ContainsFunc(text, unicode.IsLetter) {
-		return nil
-	}
-	for r.t.boards > 0 && r.askedAgain < len(r.prompts) && strings.Contains(text, r.prompts[r.askedAgain]) {
-		r.askedAgain++
-	}
-	h, headed := findHeading(text)
-	c, claimed := findClaim(text)
-	// Debugging output has its own counters, such as "iteration 55".
-	headed = headed && !claimed && (!r.numbered || h.word == r.stepWord)
-	paused := isPause(text)
-	if headed && h.alone && h.step <= r.t.firstStep && r.t.boards > 0 &&
-		(len(r.prompts) == 0 || r.secondRun() || r.t.claim != nil || isQuit(r.typed)) {
-		return errNextRun
-	}
-	if r.askedAgain == 0 {
-		r.noteMissingBoard(text, number, paused, paused || claimed || headed && h.alone)
-	}
-	if claimed && r.t.boards > 0 && r.t.claim == nil && !r.secondRun() {
-		c.after = r.nextStep() - r.t.firstStep - 1
-		r.t.claim = &c
-	}
-	closing := claimed || isClosing(text)
-	r.closing = r.closing || closing && r.t.boards > 0
-	if headed && (h.alone || r.heading == nil || !r.heading.alone) {
-		r.heading, r.headingLine = &h, number
-	} else if r.heading != nil && !r.heading.alone {
-		r.heading = nil // a mention counts only right above its board
-	}
-	r.lastText = text
-
-	// A board can start on the line of its heading, or of a pause without echo.
-	label, tail := cutAtLast(line, separators)
-	if marks, ok := r.t.oldLayout.cells(nil, tail); ok && label != "" && r.t.oldLayout != stars && (len(marks) == r.t.width || r.flat && len(marks) > r.t.width) {
-		r.onLabel = r.readRow(tail, number)
-		r.lastText = strings.TrimSpace(label)
-	}
-	if paused && !r.secondRun() {
-		r.pause = text
-		if r.typed = ""; !headed && !closing && !r.onLabel {
-			r.typed = r.t.typedAt(text)
-		}
-	}
-	return nil
-}
-
-// noteMissingBoard looks for signs that the run went on without a whole board.
-func (r *boardReader) noteMissingBoard(text string, number int, paused, goesOn bool) {
-	if text == r.label {
-		r.labels++
-		goesOn = true
-	}
-	switch {
-	case r.doubt != nil:
-		r.notCutOff = r.notCutOff || goesOn
-	case r.heading != nil && r.heading.alone && r.heading.step >= r.nextStep() && paused:
-		r.suspect(atLine(r.headingLine, fmt.Errorf("no board of %dx%d follows this heading", r.t.width, r.t.height)), false)
-	case !r.numbered && r.t.boards > 0 && !r.closing && (r.labels > 1 || text == r.pause):
-		r.suspect(atLine(number, errors.New("a board is missing above this line")), false)
-	}
-}
-
-// typedAt returns the echo in a line with a pause.
-func (t *transcript) typedAt(line string) string {
-	typed, own := strings.CutPrefix(line, strings.TrimSpace(pausePrompt))
-	if !own {
-		var prompt string
-		if prompt, typed = cutAtLast(line, separators); prompt == "" {
-			return ""
-		}
-	}
-	if !t.echoed || strings.HasSuffix(typed, ":") {
-		return ""
-	}
-	return strings.TrimSpace(typed)
-}
-
-// addBoard takes a whole board as the next step, or as the final state.
-func (r *boardReader) addBoard(rows []byte) error {
-	t, h := r.t, r.heading
-	if t.boards == 0 && h != nil && (h.step <= 1 || len(r.prompts) == 0 && h.step < huge/2) {
-		t.firstStep = h.step
-	}
-	inOrder := h != nil && h.step == r.nextStep()
-	switch {
-	case r.secondRun() && !inOrder:
-		return errNextRun
-	case r.doubt != nil && (!inOrder || r.closing || t.boards == 0 && h.step > 0):
-		return r.doubt
-	case h != nil && !inOrder && !(r.closing && h.step == r.nextStep()-1):
-		return atLine(r.headingLine, fmt.Errorf("the board of step %d comes where step %d should", h.step, r.nextStep()))
-	}
-	if r.final != nil {
-		t.cells, t.boards, r.final = append(t.cells, r.final...), t.boards+1, nil
-	}
-	if t.boards > 0 {
-		r.takeEnter()
-	}
-	// After numbered steps, the last one again is the final state in any wording.
-	if !inOrder && (r.closing || r.numbered && t.boards > 1 && bytes.Equal(rows, t.packed(t.boards-1))) {
-		r.final = bytes.Clone(rows)
-	} else {
-		t.cells, t.boards, r.numbered = append(t.cells, rows...), t.boards+1, inOrder
-	}
-	if inOrder {
-		r.stepWord = h.word
-	}
-	if r.label = ""; strings.HasSuffix(r.lastText, ":") {
-		r.label = r.lastText
-	}
-	r.since = since{}
-	return nil
-}
-
-// takeEnter records the last pause as answered, with whatever was typed there.
-func (r *boardReader) takeEnter() { r.t.enters = append(append(r.t.enters, r.typed...), '\n') }
-
-func (r *boardReader) finish() error {
-	t := r.t
-	if r.final != nil {
-		t.final = t.unpack(r.final)
-		if r.heading == nil || r.secondRun() {
-			return nil // whatever follows is not this run
-		}
-	}
-	if r.notCutOff {
-		return r.doubt
-	}
-	t.partial = r.doubt != nil
-	// Something after the last pause shows that its Enter was taken.
-	if r.typed != "" || t.partial || r.closing || r.pause != "" && r.heading != nil && r.heading.step == r.nextStep() {
-		r.takeEnter()
-	}
-	return nil
-}
-
-// A oldLayout is a way of writing a row of cells.
-type oldLayout int
-
-const (
-	letters      oldLayout = iota // A and d, with or without spaces
-	dots                          // * and . likewise
-	spacedDigits                  // 1 and 0, in two oldLayouts to tell rows from lone numbers
-	packedDigits
-	stars // * and blank
-	oldLayoutCount
-)
-
-func (l oldLayout) marks() (live, dead byte) {
-	pair := [...]string{letters: "Ad", dots: "*.", spacedDigits: "10", packedDigits: "10", stars: "* "}[l]
-	return pair[0], pair[1]
-}
-
-func (l oldLayout) digits() bool { return l == spacedDigits || l == packedDigits }
-
-// cells appends the marks of line to marks, or returns false if it is no row.
-func (l oldLayout) cells(marks []byte, line string) ([]byte, bool) {
-	live, dead := l.marks()
-	if l != stars {
-		line = strings.TrimSpace(line)
-	}
-	for i := range len(line) {
-		switch c := line[i]; {
-		case c == live || c == dead:
-			if l == spacedDigits && i > 0 && line[i-1] > ' ' {
-				return marks, false
-			}
-			marks = append(marks, c)
-		case c != ' ' && c != '\t' || l == packedDigits || l == stars:
-			return marks, false
-		}
-	}
-	return marks, line != "" || l == stars
-}
-
-func isAnyRow(line string) bool {
-	for l := range oldLayoutCount {
-		if _, ok := l.cells(nil, line); ok {
-			return true
-		}
-	}
-	return false
-}
-
-// A block is some rows in a row, all as wide.
-type block struct {
-	oldLayout     oldLayout
-	width, height int
-	offset        int
-}
-
-// commonBlock returns the first block of the shape that holds the most cells in
-// p. That is the shape of its boards, if it has any.
-func commonBlock(p passage) (best block) {
-	type tally struct{ cells, offset int }
-	var (
-		tallies = map[block]tally{}
-		open    [oldLayoutCount]block
-		marks   []byte
-		most    int
-		padding int // the spaces after the last heading, which rows of stars then have too
-	)
-	finish := func(b *block) {
-		// A column of lone numbers is debugging output.
-		if b.width > 1 || b.width == 1 && !b.oldLayout.digits() {
-			shape := block{oldLayout: b.oldLayout, width: b.width, height: b.height}
-			t, seen := tallies[shape]
-			if !seen {
-				t.offset = b.offset
-			}
-			t.cells += b.width * b.height
-			if tallies[shape] = t; t.cells > most {
-				best, most = block{b.oldLayout, b.width, b.height, t.offset}, t.cells
-			}
-		}
-		*b = block{}
-	}
-	p.eachLine(func(line string, _, offset int) bool {
-		for l := range oldLayoutCount {
-			var ok bool
-			marks, ok = l.cells(marks[:0], line)
-			width := len(marks)
-			if l == stars {
-				width -= padding
-			}
-			if !ok || width != open[l].width {
-				finish(&open[l])
-			}
-			if ok && width > 0 {
-				if open[l].height++; open[l].height == 1 {
-					open[l] = block{l, width, 1, offset}
-				}
-			}
-		}
-		if h, ok := findHeading(line); ok && h.alone {
-			padding = len(line) - len(strings.TrimRight(line, " "))
-		}
-		return true
-	})
-	for l := range open {
-		finish(&open[l])
-	}
-	return best
-}
-
-// chooseOld returns the oldLayout that has the most rows of the right width, and
-// whether its rows have lost their trailing blanks.
-func chooseOld(p passage, width, height int) (best oldLayout, trimmed bool) {
-	var (
-		rows      [oldLayoutCount]int
-		fullStars int
-		marks     []byte
-	)
-	p.eachLine(func(line string, _, _ int) bool {
-		for l := range oldLayoutCount {
-			var ok bool
-			switch marks, ok = l.cells(marks[:0], line); {
-			case !ok:
-			case l != stars:
-				if len(marks) == width || p.flat && len(marks) > width {
-					rows[l] += len(marks) / width
-				}
-			case len(strings.TrimRight(line, " ")) > width:
-			case len(line) >= width:
-				rows[l]++
-				fullStars++
-			case strings.Contains(line, "*"):
-				rows[l]++
-			}
-		}
-		return rows[letters] < height // nothing else looks like those
-	})
-	for l := range oldLayoutCount {
-		if rows[l] > rows[best] && rows[letters] < height {
-			best = l
-		}
-	}
-	// Untrimmed, some row would end in a blank.
-	return best, best == stars && fullStars < rows[stars] && !strings.Contains(p.text, "* \n") && !strings.Contains(p.text, "  \n")
-}
-
-const stepWord = `\b(step|generation|gen|iteration|round|turn|cycle|tick)`
-
-var (
-	headingText = lazy(`(?i)` + stepWord + `\s*(?:#|no\.|number|:|=)?\s*(\d+)(?:$|[^\d ]| +(?:\D|$))`)
-	repeatText  = lazy(`(?i)step (\d+) repeats step (\d+) \(period (\d+)\)`)
-	claimText   = lazy(`stabili[sz]ed|\b(?:is|now|became|become|reached an?) stable|\bstable (?:state|board|configuration|after|at)\b|^\W*stable\W*$|steady[ -]state|equilibrium|converged|no (?:more|further) change|stopped changing`)
-	doubtBefore = lazy(`\b(?:not|no|never|until|unless|if|when|whether|once|check\w*|test\w*)\b|n't`)
-	doubtAfter  = lazy(`^\w*\s*(?:\?|\W*(?:false|no|not yet|0)\W*$)`)
-)
-
-// A heading is a step number in a line.
-type heading struct {
-	word   string // such as "step"
-	step   int
-	offset int
-	alone  bool // no other words are with it, so it is not a mere mention
-}
-
-func findHeading(line string) (h heading, ok bool) {
-	if !strings.ContainsAny(line, "0123456789") || !containsAny(strings.ToLower(line), "step", "gen", "iteration", "round", "turn", "cycle", "tick") {
-		return h, false
-	}
-	all := headingText().FindAllStringSubmatchIndex(line, 10)
-	if all == nil {
-		return h, false
-	}
-	at := all[len(all)-1]
-	h.step, _ = wholeNumber(line[at[4]:at[5]])
-	h.word = strings.ToLower(line[at[2]:at[3]])
-	_, before := cutAtLast(line[:at[0]], separators+".")
-	h.offset, h.alone = at[0], !strings.ContainsFunc(before+line[at[5]:], unicode.IsLetter)
-	return h, true
-}
-
-// findClaim tells "Board has stabilized" from "not stable yet" and "stable: false".
-func findClaim(line string) (c claim, ok bool) {
-	words := strings.ToLower(line)
-	if !containsAny(words, "stab", "steady", "equilibrium", "converged", "chang", "repeats") {
-		return c, false
-	}
-	if m := repeatText().FindStringSubmatch(words); m != nil {
-		c.step, _ = wholeNumber(m[1])
-		c.earlier, _ = wholeNumber(m[2])
-		c.period, _ = wholeNumber(m[3])
-		return c, true
-	}
-	for _, at := range claimText().FindAllStringIndex(words, 10) {
-		_, before := cutAtLast(words[:at[0]], separators+".,;")
-		if !doubtBefore().MatchString(before) && !doubtAfter().MatchString(words[at[1]:]) {
-			return c, true
-		}
-	}
-	return c, false
-}
-
-// isClosing is true of a line over the board that a run ends with.
-func isClosing(line string) bool {
-	words := strings.ToLower(line)
-	return strings.Contains(words, "game over") ||
-		containsAny(words, "final", "last") && containsAny(words, "state", "board", "grid", "result", "generation", "configuration")
 }
