@@ -137,6 +137,9 @@ func loadTranscript(name string, stdin io.Reader, told hints) (*trial, error) {
 // openTrial picks the view of the boards under which the run is right, or else the
 // likeliest. It refuses to if a wrong run might be a misreading.
 func openTrial(t *transcript, told hints) (*trial, error) {
+	if t.startsTwice && newTrial(t, t.likeliest, told, 0).first == 1 { // so it is no still life
+		t.dropFirst()
+	}
 	mayInvert := told.marks == marks{} && !t.marks.standard() && t.marks.live != '*'
 	var right *trial
 	for _, v := range t.views {
@@ -426,40 +429,95 @@ func (t *trial) wrongCells(r reading, limit int64) (wrong int64) {
 	if r.mistakes&inPlace == 0 {
 		return t.scoreOf(misread, limit).wrong
 	}
+	var lives [2][]uint8 // for a dead cell and a live one, by count
+	for n := range misread.neighborhood() + 1 {
+		lives[0], lives[1] = append(lives[0], bit(misread.lives(false, n))), append(lives[1], bit(misread.lives(true, n)))
+	}
 	for i := 1; i < t.boards && wrong <= limit; i++ {
 		if i > 1 && t.cells.same(i-2, i-1) && t.cells.same(i-1, i) && wrong == 0 {
 			continue // that step again
 		}
-		b, found := t.board(i-1), t.board(i)
-		for y := 0; y < b.height && wrong <= limit; y++ {
-			for x := range b.width {
-				alive := b.alive(x, y)
-				next := misread.lives(alive, misread.count(b, x, y))
-				if next != alive {
-					b.set(x, y, next)
-				}
-				if next != found.alive(x, y) {
-					wrong++
-				}
-			}
-		}
+		t.sweep(i, misread, func(was, found uint8, neighbors int) (uint8, bool) {
+			wrong += int64(lives[was][neighbors] ^ found)
+			return lives[was][neighbors], wrong <= limit
+		})
 	}
 	return wrong
 }
 
-// count is rule.neighbors, a row of them at a time.
-func (r rule) count(b *board, x, y int) (n int) {
-	if r.edges.twisted() {
-		return r.neighbors(b, x, y)
+func bit(set bool) uint8 {
+	if set {
+		return 1
 	}
-	for dy := -r.distance; dy <= r.distance; dy++ {
-		left, right := r.row(dy)
-		b.eachWord(r.edges, x+left, x+right+1, y+dy, func(_ int, cells uint64) { n += bits.OnesCount64(cells) })
+	return 0
+}
+
+// sweep goes through the step to board i as a student's loop does. It visits each
+// cell with its count, and changes it to what visit returns before going on.
+func (t *trial) sweep(i int, r rule, visit func(was, found uint8, neighbors int) (now uint8, more bool)) {
+	width, height, d := t.cells.width, t.cells.height, r.distance
+	if r.edges.twisted() { // which is counted the plain way
+		b, found, more := t.board(i-1), t.board(i), true
+		for n := 0; n < width*height && more; n++ {
+			var now uint8
+			x, y := n%width, n/width
+			now, more = visit(bit(b.alive(x, y)), bit(found.alive(x, y)), r.neighbors(b, x, y))
+			b.set(x, y, now == 1)
+		}
+		return
 	}
-	if b.alive(x, y) {
-		n--
+	// The other rows hold still while one is swept, so they are counted by running sums.
+	columns := make([]int, width+2*d) // from -d on, with the index of a dead cell beyond a dead edge
+	for n := range columns {
+		if columns[n] = wrapped(n-d, width); columns[n] != n-d && r.edges != torus {
+			columns[n] = width
+		}
 	}
-	return n
+	sums, others := make([]int16, height*(len(columns)+1)), make([]int, width)
+	sum := func(y int, row []uint8) {
+		to := sums[y*(len(columns)+1):]
+		for n, x := range columns {
+			to[n+1] = to[n] + int16(row[x])
+		}
+	}
+	var row, found []uint8
+	for y := range height {
+		row = append(t.cells.row(row[:0], i-1, y), 0)
+		sum(y, row)
+	}
+	var own []int // the offsets that reach into the row at hand
+	for y := range height {
+		clear(others)
+		own = own[:0]
+		for dy := -d; dy <= d; dy++ {
+			left, right := r.row(dy)
+			if other := wrapped(y+dy, height); other != y+dy && r.edges != torus {
+				continue
+			} else if other != y {
+				from, to := sums[other*(len(columns)+1)+d+left:], sums[other*(len(columns)+1)+d+right+1:]
+				for x := range others {
+					others[x] += int(to[x] - from[x])
+				}
+				continue
+			}
+			for dx := left; dx <= right; dx++ {
+				if dx != 0 || dy != 0 {
+					own = append(own, d+dx)
+				}
+			}
+		}
+		row, found = append(t.cells.row(row[:0], i-1, y), 0), t.cells.row(found[:0], i, y)
+		for x, neighbors := range others {
+			for _, offset := range own {
+				neighbors += int(row[columns[x+offset]])
+			}
+			more := false
+			if row[x], more = visit(row[x], found[x], neighbors); !more {
+				return
+			}
+		}
+		sum(y, row)
+	}
 }
 
 // listsUsed returns the lists that explain every step with some shape, if the
@@ -473,16 +531,15 @@ func (t *trial) listsUsed(s shape) (survive, birth counts, ok bool) {
 	r.shape = s
 	for n := range t.boards - 1 {
 		i := 1 + (t.first-1+n)%(t.boards-1) // a mere slip shows soonest at the first wrong step
-		before, found := t.board(i-1), t.board(i)
-		for y := range before.height {
-			for x := range before.width {
-				cell, next := seen{before.alive(x, y), r.count(before, x, y)}, found.alive(x, y)
-				if earlier, known := became[cell]; !known {
-					became[cell] = next
-				} else if earlier != next {
-					return nil, nil, false
-				}
-			}
+		agrees := true
+		t.sweep(i, r, func(was, found uint8, neighbors int) (uint8, bool) {
+			cell := seen{was == 1, neighbors}
+			earlier, known := became[cell]
+			became[cell], agrees = found == 1, !known || earlier == (found == 1)
+			return was, agrees
+		})
+		if !agrees {
+			return nil, nil, false
 		}
 	}
 	highest := 0

@@ -217,6 +217,166 @@ func TestAnyMarksSpacingFrameAndHeading(t *testing.T) {
 	}
 }
 
+func TestHabitsOfRealPrograms(t *testing.T) {
+	t.Parallel()
+	const size = " -size 14"
+	stars := func(b *board) string { return draw(b, "*", " ", "") }
+	numbered := func(rows string) (text string) {
+		for y, row := range strings.SplitAfter(strings.TrimSuffix(rows, "\n"), "\n") {
+			text += fmt.Sprintf("%2d %s", y+1, row)
+		}
+		return text + "\n"
+	}
+	for name, c := range map[string]struct {
+		show  func(b *board) string
+		flags string
+	}{
+		"a prompt before the first row": {func(b *board) string { return stars(b) + "Return for more: " }, ""},
+		"the same, with dots":           {func(b *board) string { return draw(b, "*", ".", "") + "Return for more..." }, ""},
+		"a prompt after the last row":   {func(b *board) string { return strings.TrimSuffix(draw(b, "#", ".", ""), "\n") + "Press enter\n" }, ""},
+		"only cleared screens":          {func(b *board) string { return "\x1b[2J\x1b[H" + strings.TrimSuffix(stars(b), "\n") }, ""},
+		"cleared within a row":          {func(b *board) string { return stars(b)[:20] + "\x1b[H\x1b[2J" + stars(b)[20:] + "\n" }, ""},
+		"colors":                        {func(b *board) string { return draw(b, "\x1b[32mo\x1b[0m", ".", " ") + "\n" }, ""},
+		"an emoji and two blanks":       {func(b *board) string { return draw(b, "🐋", "  ", "") + "\n" }, ""},
+		"each mark twice":               {func(b *board) string { return draw(b, "██", "  ", "") + "\n" }, ""},
+		"an old code page":              {func(b *board) string { return draw(b, "\xdb", "_", "") + "\n" }, ""},
+		"a frame of the live mark":      {func(b *board) string { return framed(draw(b, "#", " ", ""), "#", "#", "#") + "\n" }, ""},
+		"the same, with its size":       {func(b *board) string { return framed(draw(b, "#", " ", ""), "#", "#", "#") + "\n" }, size},
+		"a border of dead cells":        {func(b *board) string { return framed(draw(b, "X", "-", ""), "-", "-", "-") + "\n" }, size},
+		"indented blanks":               {func(b *board) string { return replace(stars(b), "(?m)^.", "   $0") + "\n" }, size},
+		"row numbers":                   {func(b *board) string { return "   12345678901234\n" + numbered(draw(b, "*", "-", "")) }, ""},
+		"NumPy":                         {func(b *board) string { return "[" + replace(draw(b, "1.", "0.", " "), "(?m)^.+$", "[$0]") + "\n" }, ""},
+		"a list of lists": {func(b *board) string {
+			return "[[" + strings.ReplaceAll(strings.TrimSpace(draw(b, "1", "0", ", ")), "\n", "], [") + "]]\n"
+		}, ""},
+		"back to back":     {func(b *board) string { return draw(b, "*", ".", "") }, size},
+		"no line breaks":   {func(b *board) string { return strings.ReplaceAll(stars(b), "\n", "") }, size},
+		"the same, spaced": {func(b *board) string { return strings.ReplaceAll(draw(b, "o ", "  ", ""), "\n", "") }, size},
+		"a board to a line": {func(b *board) string {
+			return "\n" + strings.ReplaceAll(draw(b, "X", " ", ""), "\n", "") + "Return for more:\n"
+		}, size},
+	} {
+		for _, want := range []string{"ok, 4 steps\n", "wrong at step 4, row 3, column 14: "} {
+			s, text := submit(seeded(11), 14, 4, conway(), under(conway())), ""
+			if want[0] == 'w' {
+				flip(s.grids[4], 13, 2)
+			}
+			for _, b := range s.grids {
+				text += c.show(b)
+			}
+			if v := check(t, text, "-rule Life"+c.flags); !strings.HasPrefix(v, want) {
+				t.Errorf("%s: %s, want %s", name, v, want)
+			}
+			// Without the size that it needs, a right run is never called wrong.
+			if v := check(t, text, "-rule Life"); want[0] == 'o' && !strings.HasPrefix(v, want) && !regexp.MustCompile("^not judged.*-size").MatchString(v) {
+				t.Errorf("%s, without flags: %s", name, v)
+			}
+		}
+	}
+}
+
+func TestDoubtIsNeverAVerdict(t *testing.T) {
+	right, slipped := submit(seeded(11), 14, 4, conway(), under(conway())), submit(seeded(11), 14, 4, conway(), under(conway()))
+	flip(slipped.grids[2], 4, 4)
+	random, ages, boxes := seeded(12), "", ""
+	for step := range 14 {
+		ages += fmt.Sprintln(step) + regexp.MustCompile(`\*`).ReplaceAllStringFunc(draw(right.grids[0], "*", ".", ""), func(string) string { return pick(random, "1", "2", "3") })
+	}
+	for b, step := picture(glider), 0; step < 8; b, step = plainStep(b, ruleOf("Life:P0")), step+1 {
+		boxes += draw(trimmed(b), "*", ".", "") + "\n"
+	}
+	for name, c := range map[string][3]string{
+		"O and X":                  {right.steps("O", "X", ""), "", "^ok, 4 steps"},
+		"X and O":                  {right.steps("X", "O", ""), "", "^ok, 4 steps"},
+		"light squares are alive":  {right.steps("⬜", "⬛", ""), "", "^ok, 4 steps"},
+		"a slip in O and X":        {slipped.steps("O", "X", ""), "", "^not judged.*-marks"},
+		"a slip in light squares":  {slipped.steps("⬜", "⬛", ""), "", "^not judged.*-marks"},
+		"the same, named":          {slipped.steps("⬜", "⬛", ""), "-marks ⬜⬛", "^wrong at step 2, row 5, column 5"},
+		"blanks are alive, named":  {slipped.steps(" ", "#", ""), "-marks", "^wrong at step 2, row 5, column 5"},
+		"d is never alive":         {right.steps("d", "A", " "), "", "^wrong at step 1"},
+		"ages":                     {ages, "", "^not judged"},
+		"two boards, then ages":    {draw(right.grids[0], "*", ".", "") + "\n" + draw(right.grids[1], "*", ".", "") + "\n" + ages, "", "^not judged"},
+		"only colors":              {right.steps("\x1b[7m \x1b[m", " ", ""), "", "^not judged.*colors"},
+		"a box that follows cells": {boxes, "", "^not judged.*-size"},
+		"every other step":         {strings.NewReplacer("Step 1", "Step 2", "Step 2", "Step 4").Replace(right.steps("A", "d", " ")), "", "^not judged"},
+		"another size":             {right.steps("A", "d", " "), "-size 12", "^not judged.*14x14.*-size"},
+	} {
+		var more []string
+		if c[1] == "-marks" {
+			more = []string{" #"}
+		}
+		if v := check(t, c[0], "-rule Life "+c[1], more...); !regexp.MustCompile(c[2]).MatchString(v) {
+			t.Errorf("%s: %s", name, v)
+		}
+	}
+}
+
+func TestOtherDialogues(t *testing.T) {
+	s := submit(seeded(11), 14, 4, conway(), under(conway()))
+	asked, played, start := s.questions(), s.steps("A", "d", " "), draw(s.grids[0], "A", "d", " ")
+	unnumbered, empty, one := replace(played, `Step \d:`, "Next:"), draw(newBoard(14, 14), "A", "d", " "), newBoard(14, 14)
+	one.set(3, 3, true)
+	for name, c := range map[string][3]string{
+		"prompts that end in >":       {strings.ReplaceAll(asked, ": ", " > ") + played, "", "ok, 4 steps"},
+		"the start twice":             {asked + "Initial board:\n" + start + played, "", "ok, 4 steps"},
+		"the same, without numbers":   {asked + "Initial board:\n" + start + unnumbered, "", "ok, 4 steps"},
+		"step 1 is step 0 again":      {asked + "Step 0:\n" + start + replace(played, `Step 0`, "Step 1")[:len(start)+8], "", "wrong at step 1"},
+		"an empty board first":        {empty + "Cells?\n" + unnumbered, "-rule Life", "ok, 4 steps"},
+		"a board that is being drawn": {empty + "Next:\n" + draw(one, "A", "d", " ") + "Next:\n" + empty, "-rule Life", "ok, 1 steps"},
+		"questions of its own":        {"Percent of cells alive: 35\nGrid size: 196\n" + played, "-rule Life", "ok, 4 steps"},
+		"numbers from 1, below":       {replace(played, `(?s)Step (\d):\n(.*?)Press.*?\n`, "${2}Day 1$1\n"), "-rule Life", "ok, 4 steps"},
+	} {
+		if v := check(t, c[0], c[1]); !strings.HasPrefix(v, c[2]) {
+			t.Errorf("%s: %s", name, v)
+		}
+	}
+	for script, want := range map[string]string{"14\n3,2\n3\n99\n1\n68\n\n": "ok", "\n\n\n": "ok", "9\n2 3\n3\n1\n68\n": `wrong at step 0: it echoes the answer "14"`} {
+		contains(t, check(t, asked+played, "-answers", tempFile(t, "script.txt", script)), want)
+	}
+	contains(t, life(asked+played, "-check -").succeeds(t), "-: ok, 4 steps")
+	sameText(t, "-replay -", life(asked+played, "-replay -").succeeds(t), asked+played)
+	contains(t, life("", "-check examples/?ight.t*").succeeds(t), "right.txt: ok")
+}
+
+func TestAClaimIsKnownByItsWordsAndItsPlace(t *testing.T) {
+	s := submit(seeded(17), 14, 3, conway(), under(conway()))
+	last := draw(s.grids[3], "A", "d", " ")
+	for _, line := range []string{
+		"stabilized=False changed=4", "Stabilized: No (4 cells changed)", "Board hasn’t stabilized yet", "Looking for a stable state...",
+		"Press enter to continue (stops at a stable state):", "The board has yet to reach equilibrium.", "Stable? Let us see", "Unchanged: 150", "No change in row 3",
+	} {
+		if v := check(t, strings.ReplaceAll(s.String(), pausePrompt, line), ""); !strings.HasPrefix(v, "ok, 3 steps") {
+			t.Errorf("%q between the steps: %s", line, v)
+		}
+	}
+	for _, line := range []string{
+		"No changes! Board has stabilized, final state:", "No change - board has stabilized", "No change detected. Final state:",
+		"Nothing changes any more:", "Steady state", "The board didn't change.", "stabilized=True",
+	} {
+		for _, text := range []string{s.String() + line + "\n" + last, s.String() + line, replace(s.String(), `Step \d`, "Next") + line + "\n" + last} {
+			if v := check(t, text, ""); !strings.HasPrefix(v, "wrong at step 3: claims") {
+				t.Errorf("%q at the end: %s", line, v)
+			}
+		}
+	}
+	for _, line := range []string{"Gave up without stabilizing.", "Stable cells: 12", "Done (stable or out of steps)"} {
+		contains(t, check(t, s.String()+line+"\n", ""), "ok, 3 steps")
+	}
+	contains(t, check(t, strings.ReplaceAll(s.String(), pausePrompt, "The board has stabilized!"), ""), "wrong at step 0")
+}
+
+func TestWhatAVerdictOwnsUpTo(t *testing.T) {
+	crashed := submit(seeded(17), 14, 1, conway(), under(conway())).String() + "Traceback (most recent call last):\nIndexError: list index\n"
+	contains(t, check(t, crashed, ""), "ok, 1 steps", "IndexError")
+	contains(t, check(t, crashed, "-steps 2"), "wrong at step 1")
+	if v := check(t, crashed, "-steps 1"); !strings.HasPrefix(v, "ok") || strings.Contains(v, "not tested") {
+		t.Error(v)
+	}
+	contains(t, check(t, life("\n", "block -steps 1").out, "-rule Life -steps 5"), "ok, 1 steps", "not tested: the number of tiles; -neighbors cross; -wrap; updates in place\n")
+	lonely := submit(seeded(3), 14, 8, conway(), under(ruleOf("B3/S023")))
+	contains(t, check(t, lonely.questions()+lonely.steps("X", "-", " "), ""), "matches: survive 0 2 3, birth 3\n", "[X]")
+}
+
 func TestOurOwnRunsPassAndReplayExactly(t *testing.T) {
 	random := seeded(12)
 	for range 200 {
@@ -300,6 +460,22 @@ func TestTheCauseIsNamed(t *testing.T) {
 	contains(t, check(t, submit(seeded(14), 14, 5, conway(), under(conway())).String(), "-wrap"), "matches: -wrap=false\n")
 	noise := seeded(15)
 	contains(t, check(t, submit(noise, 14, 5, conway(), func(*board) *board { return soup(noise, 14, 14) }).String(), ""), "no simple explanation")
+}
+
+// The checker counts with running sums, which must agree with the plain step on one board.
+func TestUpdatingInPlaceIsRecognizedInEveryWorld(t *testing.T) {
+	random := seeded(24)
+	for range 60 {
+		r := randomRule(random, pick(random, 1, 2, 5), deadEdges, torus)
+		if r.distance == 1 {
+			r.edges = pick(random, r.edges, klein)
+		}
+		s := submit(random, pick(random, 6, 9), 3, r, inPlaceUnder(r))
+		v := check(t, s.String(), fmt.Sprintf("-neighbors %v -edges %v", r.shape, r.edges))
+		if !strings.HasPrefix(v, "ok") && !strings.Contains(v, "matches: ") || strings.HasPrefix(v, "ok") && !strings.Contains(v, "updates in place") {
+			t.Errorf("%v, -edges %v: %s", r, r.edges, v)
+		}
+	}
 }
 
 func TestEitherNeighborhoodIsAccepted(t *testing.T) {
@@ -428,11 +604,14 @@ func FuzzTranscript(f *testing.F) {
 	f.Add(s.String()+"Step 4 repeats step 3 (period 1).\nBoard has stabilized, final state:\n"+draw(s.grids[4], "A", "d", " "), false)
 	f.Add(flatten(s.questions()+s.steps("1", "0", " ")), false)
 	f.Add("Size: Error, re-enter: Stay: Born: Distance: Tiles: "+s.steps("*", " ", ""), true)
+	f.Add(s.questions()+framed(s.steps("🌱", " ", " "), "|", "+", "-")+"\x1b[H[[0, 1], [1, 1]]\nNo change\n", false)
+	f.Add("0\n#.\n.#\nDay 1\n..\n..\n\n..\n..", true)
 	f.Fuzz(func(t *testing.T, text string, scripted bool) {
 		var flags []string
 		if scripted {
 			flags = []string{"-answers", tempFile(t, "script.txt", "0\n4\n2 3\n3\n1\n5\n")}
 		}
+		check(t, text, "-rule Life")
 		// A run that is right replays to the same boards, so the replay is right too.
 		if v := check(t, text, "", flags...); strings.HasPrefix(v, "ok") {
 			again := life("", "-replay", append(flags, tempFile(t, "t.txt", text))...)
@@ -441,6 +620,22 @@ func FuzzTranscript(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Ten times the steps should take ten times the time and the memory.
+func BenchmarkCheckALongRun(b *testing.B) {
+	for _, steps := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(steps), func(b *testing.B) {
+			text := life(strings.Repeat("\n", steps), "-seed 1 -size 20 -rule B357/S1357 -tiles 150 -until never").succeeds(b)
+			path := tempFile(b, "t.txt", text)
+			b.SetBytes(int64(len(text)))
+			b.ReportAllocs()
+			b.ResetTimer()
+			for range b.N {
+				life("", "-rule B357/S1357 -check", path).succeeds(b)
+			}
+		})
+	}
 }
 
 // 200 transcripts of 100 steps on 20x20, half of them wrong in four different ways.

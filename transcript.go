@@ -41,18 +41,31 @@ type transcript struct {
 	unasked  string                   // an echoed answer that the script does not have
 	lastLine string                   // unless that is a row or a pause
 
-	shown     stack // the steps as they are printed, and then the final state if there is one
-	boards    int   // how many, the final state aside
-	firstStep int   // the number of the first
-	marks     marks
-	guessed   bool   // the size is known only from the boards
-	views     []view // the ways to find the cells in those boards
-	likeliest view
-	doubt     error // why a wrong board might be a misreading
+	shown       stack // the steps as they are printed, and then the final state if there is one
+	boards      int   // how many, the final state aside
+	firstStep   int   // the number of the first
+	numbered    bool  // the last step has a heading
+	marks       marks
+	guessed     bool   // the size is known only from the boards
+	views       []view // the ways to find the cells in those boards
+	likeliest   view
+	startsTwice bool  // the first board, which has no number, comes again before any change
+	doubt       error // why a wrong board might be a misreading
 
 	claim   *claim // the first one
 	enters  []byte // a line for each Enter taken
 	partial bool   // the text ends within a board
+}
+
+// dropFirst forgets the first board.
+func (t *transcript) dropFirst() {
+	t.shown.cells, t.boards = t.shown.cells[t.shown.boardBytes():], t.boards-1
+	if _, t.enters, _ = bytes.Cut(t.enters, []byte("\n")); t.numbered {
+		t.firstStep++
+	}
+	if t.claim != nil {
+		t.claim.after = max(0, t.claim.after-1)
+	}
 }
 
 // A claim says that the board has stabilized.
@@ -71,6 +84,15 @@ func (s stack) boardBytes() int     { return ceilDiv(s.width, 8) * s.height }
 func (s stack) count() int          { return len(s.cells) / max(1, s.boardBytes()) }
 func (s stack) packed(i int) []byte { return s.cells[i*s.boardBytes():][:s.boardBytes()] }
 func (s stack) same(i, j int) bool  { return bytes.Equal(s.packed(i), s.packed(j)) }
+
+// row appends a 1 or a 0 for each cell in row y of board i.
+func (s stack) row(to []byte, i, y int) []byte {
+	packed := s.packed(i)[y*ceilDiv(s.width, 8):]
+	for x := range s.width {
+		to = append(to, packed[x>>3]>>(x&7)&1)
+	}
+	return to
+}
 
 func (s *stack) addRow(cells []byte) {
 	start := len(s.cells)
@@ -124,7 +146,7 @@ func readTranscript(text string, told hints) (*transcript, error) {
 	case err != nil:
 		return nil, err
 	default:
-		if err := r.findCells(unread, strings.Contains(text, "\x1b[")); err != nil {
+		if err := r.findCells(unread, colorCode().MatchString(text)); err != nil {
 			return nil, err
 		}
 	}
@@ -156,6 +178,9 @@ func readText(r io.Reader) (string, error) {
 
 // In what follows, a \r is a line break that the file does not have, and that
 // line numbers do not count. Those that it had are all \n by now.
+
+// parting is a line that is neither a row nor empty, to keep two boards apart.
+const parting = "\r\x7f\r"
 
 // eachLine visits each line with its offset.
 func eachLine(text string, visit func(line string, offset int)) {
@@ -189,6 +214,7 @@ var (
 	clearCode   = lazy(`\x1b(?:\[(?:[01]?(?:;[01]?)?[Hf]|[23]J|\d*[AF])|c)`)
 	newLineCode = lazy(`\x1b\[(?:\d+(?:;[01]?)?[Hf]|1?E)`)
 	escapeCode  = lazy(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])?|\a`)
+	colorCode   = lazy(`\x1b\[[\d;]*m`)
 	rubbedOut   = lazy(`[^\n\x08]\x08`)
 
 	flatHeading = lazy(`(?i)\b(?:` + stepWords + `) *#? *\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
@@ -211,7 +237,7 @@ func asShown(text string) (texts []string) {
 		text = runes.String()
 	}
 	nul := " "
-	if strings.Count(text, "\x00") >= len(text)*2/5 && !strings.Contains(text, "\x00\x00") { // UTF-16 without its mark
+	if start := text[:min(len(text), 200)]; !hasWord(start) && hasWord(strings.ReplaceAll(start, "\x00", "")) { // UTF-16 without its mark
 		nul = ""
 	}
 	text = withoutVariants(strings.ReplaceAll(strings.ReplaceAll(text, bom, ""), "\x00", nul))
@@ -224,7 +250,7 @@ func asShown(text string) (texts []string) {
 	// A cleared screen may be all that parts two boards. But where output is
 	// buffered, the clearing lands anywhere, even within a row.
 	text = replace(text, "\x1b", clearCode, "\f")
-	for _, cleared := range []string{"", "\r\f\r"} {
+	for _, cleared := range []string{"", parting} {
 		if cleared != "" && !strings.Contains(text, "\f") {
 			break
 		}
@@ -238,7 +264,7 @@ func asShown(text string) (texts []string) {
 		texts = append(texts, shown)
 	}
 	if containsAny(text, "[[", "((") { // a whole board on a line, as a list of lists
-		texts = append(texts, strings.NewReplacer("], [", "]\r[", "],[", "]\r[", ") (", ")\r(", "[[", "\r\f\r[", "((", "\r\f\r(").Replace(texts[0]))
+		texts = append(texts, strings.NewReplacer("], [", "]\r[", "],[", "]\r[", ") (", ")\r(", "[[", parting+"[", "((", parting+"(").Replace(texts[0]))
 	}
 	return texts
 }
@@ -254,15 +280,16 @@ type printing struct {
 	width, height int  // as printed, with any gaps that are blanks and any border
 	guessed       bool
 
-	boards, first int // how many it finds, and the offset of the first
-	score         int // the bytes in their rows, less for what is unlikely
-	usualWidth    int // of its rows, whether or not they make boards
+	boards, first int  // how many it finds, and the offset of the first
+	score         int  // the bytes in their rows, less for what is unlikely
+	alive         bool // any cell in them is
+	usualWidth    int  // of its rows, whether or not they make boards
 }
 
 // findBoards returns the printing that accounts for the most text, with boards of
 // the known size if there is one. It looks at no more text than it needs.
 func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best printing) {
-	for sample := 1 << 14; ; sample *= 8 {
+	for sample := 1 << 13; ; sample *= 8 {
 		var all []printing
 		best = printing{text: texts[0], first: len(texts[0])}
 		whole := true
@@ -288,7 +315,7 @@ func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best p
 			}
 		}
 		// Some rows may share their line with a prompt, or with each other.
-		unfolding := 0
+		var unfolding image.Point
 		for found := best; mayUnfold && len(all) > 0; all = all[1:] {
 			p := all[0]
 			if found.boards >= 2 && (found.trimmed || p.layout != found.layout || len(p.text) != len(found.text) || found.width < 3) {
@@ -299,20 +326,21 @@ func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best p
 				width *= 2
 			}
 			widths := slices.Compact([]int{p.usualWidth, width, known.width})
-			if found.boards >= 2 {
-				widths = []int{found.width}
+			height := known.height
+			if found.boards >= 2 { // then only first rows are missing
+				widths, height = []int{found.width}, 0
 			}
 			for _, width := range widths {
 				if score := best.score; width > 0 && (known.knows(sizeTopic) || width >= 4) {
-					if try(p, p.unfold(p.text[:min(len(p.text), sample)], width, known.height)); best.score > score {
-						unfolding = width
+					if try(p, p.unfold(p.text[:min(len(p.text), sample)], width, height)); best.score > score {
+						unfolding = image.Pt(width, height)
 					}
 				}
 			}
 		}
 		if whole || best.boards >= 2 && best.height > 1 && best.score > sample/8 {
-			if unfolding > 0 {
-				best.text = best.unfold(best.text, unfolding, known.height)
+			if unfolding.X > 0 {
+				best.text = best.unfold(best.text, unfolding.X, unfolding.Y)
 			}
 			return best
 		}
@@ -324,7 +352,7 @@ func layoutsIn(text string, m marks) []layout {
 	votes := map[layout]int{}
 	vote := func(l layout, row string) bool {
 		found := marksIn(row, 3)
-		if len(found) == 1 || len(found) == 2 {
+		if (len(found) == 1 || len(found) == 2) && !slices.ContainsFunc(found, unicode.IsControl) {
 			l.marks = marksOf(pair(found))
 			if len(found) == 1 {
 				l.marks = marks{live: found[0]}
@@ -365,7 +393,7 @@ func layoutsIn(text string, m marks) []layout {
 	for _, v := range voted[:min(len(voted), 6)] {
 		add := func(list *[]layout, m marks, wide bool) {
 			l := layoutOf(m)
-			if l.frame, l.labelled, l.wide = v.frame, v.labelled, wide; !slices.Contains(pairs, l) && !slices.Contains(singles, l) {
+			if l.frame, l.labelled, l.wide = v.frame, v.labelled, wide; (l.frame == 0 || l.frame != m.live && l.frame != m.dead) && !slices.Contains(pairs, l) && !slices.Contains(singles, l) {
 				*list = append(*list, l)
 			}
 		}
@@ -392,6 +420,7 @@ type block struct {
 	start, end    int // offsets
 	width, height int
 	bytes         int
+	alive         bool // any cell is
 }
 
 // eachBlock visits the blocks in text and, before each of them, its rows.
@@ -413,7 +442,7 @@ func (p printing) eachBlock(text string, visitRow func(cells []byte, start, end 
 	eachLine(text, func(line string, offset int) {
 		var rest string
 		if cells, rest = p.readRow(cells[:0], bare(line)); rest != "" || len(cells) == 0 && !p.trimmed {
-			if empty++; !p.double || empty > 1 || line == "\f" || strings.ContainsFunc(line, isWordy) {
+			if empty++; !p.double || empty > 1 || line == parting[1:2] || strings.ContainsFunc(line, isWordy) {
 				finish()
 			}
 			return
@@ -425,7 +454,7 @@ func (p printing) eachBlock(text string, visitRow func(cells []byte, start, end 
 			b.start = offset
 		}
 		empty, b.end, b.width, b.height, b.bytes = 0, offset+len(line), max(b.width, len(cells)), b.height+1, b.bytes+max(1, len(line))
-		if visitRow != nil {
+		if b.alive = b.alive || slices.Contains(cells, 1); visitRow != nil {
 			visitRow(cells, offset, b.end)
 		}
 	})
@@ -478,18 +507,25 @@ func (p printing) fit(text string, known settings) printing {
 			t = p
 			t.width, t.height, t.first = size.X, size.Y, b.start
 		}
-		t.boards, t.score = t.boards+n, t.score+b.bytes
+		t.boards, t.score, t.alive = t.boards+n, t.score+b.bytes, t.alive || b.alive
+		if p.frame != 0 { // which accounts for a line above and one below too
+			t.score += 3 * b.bytes / b.height
+		}
 		tallies[size] = t
-		// A lone block, ruled lines, and tables of numbers are seldom the boards.
+		// A lone block, ruled lines, tables of numbers and mere blanks are seldom the boards.
 		if p.guessed && size.Y == 1 {
 			t.score /= 8
 		} else if p.guessed && t.boards == 1 {
 			t.score /= 2
 		}
-		if p.gaps && p.standard() && p.digits() {
+		if p.digits() && p.frame == 0 {
 			t.score /= 2
-		} else if p.gaps && unicode.IsDigit(p.live) && unicode.IsDigit(cmp.Or(p.dead, '0')) {
+		}
+		if !p.gaps && !t.alive {
 			t.score /= 4
+		}
+		if strings.ContainsAny(string(p.live)+string(p.dead), "23456789") {
+			t.score /= 2
 		}
 		if t.usualWidth = best.usualWidth; t.score >= best.score && !(p.guessed && p.digits() && size.X < 3) {
 			best = t
@@ -499,7 +535,7 @@ func (p printing) fit(text string, known settings) printing {
 }
 
 // unfold gives each row of some width a line of its own, where it shares one
-// with words or with other rows. The height is 0 if it is not known.
+// with words or with other rows. With a height of 0, it takes only single rows.
 func (l layout) unfold(text string, width, height int) string {
 	isCell := func(r rune) bool { return r == l.live || r == l.dead }
 	inStretch := func(r rune) bool { return isCell(r) || l.gaps && strings.ContainsRune(" \t,'])", r) }
@@ -598,12 +634,13 @@ func (s stack) through(v view) stack {
 	if v == (view{pitch: 1, width: s.width, height: s.height}) {
 		return s
 	}
-	seen, row, stride := stack{width: v.width, height: v.height}, make([]byte, v.width), ceilDiv(s.width, 8)
+	var printed []byte
+	seen, row := stack{width: v.width, height: v.height}, make([]byte, v.width)
 	for i := range s.count() {
 		for y := range v.height {
+			printed = s.row(printed[:0], i, v.top+y)
 			for x := range row {
-				at := v.left + x*v.pitch
-				if row[x] = s.packed(i)[(v.top+y)*stride+at/8] >> (at % 8) & 1; v.inverted {
+				if row[x] = printed[v.left+x*v.pitch]; v.inverted {
 					row[x] ^= 1
 				}
 			}
@@ -621,11 +658,10 @@ type runReader struct {
 	printed  stack
 	spans    [][2]int32 // where each of those stands in the text
 
-	word         string // that headings call a step
-	below        bool   // they stand below their boards
-	mentions     bool   // the word counts within a sentence too
-	usual        gap    // the least stray cells and repeats between two boards
-	closingLines map[string]int
+	word     string // that headings call a step
+	below    bool   // they stand below their boards
+	mentions bool   // the word counts within a sentence too
+	usual    gap    // the least stray cells and repeats between two boards
 }
 
 // collect packs the boards, and returns how many more bytes look like rows.
@@ -774,13 +810,13 @@ type gap struct {
 
 	claim      *claim
 	closing    bool     // it has a claim, or words such as "final state"
-	mayClaim   []string // the lines that are claims if the run ends with them
+	mayClaim   []string // the words of lines that are claims if the run ends with them
 	askedAgain bool     // it has all the questions, as a second run does
 
-	end     int  // the offset
-	stray   int  // cells in what may be rows
-	strayAt int  // the offset of the first of those, or of the first of another width
-	goesOn  bool // a pause, a heading or a claim follows them
+	start, end int  // offsets
+	stray      int  // cells in what may be rows
+	strayAt    int  // the offset of the first of those, or of the first of another width
+	goesOn     bool // a pause, a heading or a claim follows them
 }
 
 func (r *runReader) textOf(i, start int) (text string, offset int) {
@@ -791,13 +827,13 @@ func (r *runReader) textOf(i, start int) (text string, offset int) {
 	if i < len(r.spans) {
 		end = int(r.spans[i][0])
 	}
-	return r.printing.text[min(start, end):end], start
+	return r.printing.text[min(start, end):end], min(start, end)
 }
 
 func (r *runReader) readGap(i, start int) (g gap) {
 	p, seen, prompts := r.printing, map[string]int{}, r.prompts()
 	text, base := r.textOf(i, start)
-	g.end = min(base+len(text), len(p.text))
+	g.start, g.end = base, base+len(text)
 	var (
 		cells             []byte
 		afterRow, damaged bool
@@ -806,7 +842,8 @@ func (r *runReader) readGap(i, start int) (g gap) {
 		var rest string
 		cells, rest = p.readRow(cells[:0], bare(line))
 		n, isRow := len(cells), rest == ""
-		if isRow && (n != p.width && bytes.Count(cells, []byte{1})%max(n, 1) == 0 && !afterRow || p.digits() && n < min(p.width, max(4, p.width/2))) {
+		ruled := !afterRow && !p.trimmed && n != p.width && (n < 2 || len(marksIn(line, 2)) == 1 && pitchOf(line) == 1 && !strings.ContainsFunc(line, isWordy))
+		if isRow && (ruled || p.digits() && n < min(p.width, max(4, p.width/2))) {
 			n = 0 // a ruled line, or a lone number
 		} else if !isRow && utf8.RuneCountInString(line) >= p.width && !hasWord(line) && strings.ContainsAny(line, strings.TrimSpace(string(p.live)+string(p.dead))) {
 			n = p.width // a row with a third mark
@@ -830,7 +867,7 @@ func (r *runReader) readGap(i, start int) (g gap) {
 		if i > 0 && sure && g.claim == nil && !g.askedAgain {
 			g.claim = &c
 		} else if maybe && !g.askedAgain {
-			g.mayClaim = append(g.mayClaim[:min(len(g.mayClaim), 9)], strings.Map(withoutDigits, line))
+			g.mayClaim = append(g.mayClaim[:min(len(g.mayClaim), 9)], longestWords(line))
 		}
 		if g.heading != nil && !g.heading.alone && !r.mentions && strings.ContainsFunc(line, unicode.IsLetter) {
 			g.heading = nil // a mere mention counts only right above its board
@@ -853,7 +890,7 @@ func (r *runReader) readGap(i, start int) (g gap) {
 			}
 		}
 		if strings.ContainsFunc(line, unicode.IsLetter) {
-			g.label = line
+			g.label = longestWords(line)
 		}
 		if (paused || strings.HasSuffix(line, ":")) && len(seen) < 100 && !g.askedAgain {
 			seen[line]++
@@ -863,11 +900,9 @@ func (r *runReader) readGap(i, start int) (g gap) {
 	return g
 }
 
-func withoutDigits(r rune) rune {
-	if unicode.IsDigit(r) {
-		return -1
-	}
-	return r
+// longestWords is the longest part of a line without digits, which stays the same from step to step.
+func longestWords(line string) string {
+	return slices.MaxFunc(strings.FieldsFunc(line, unicode.IsDigit), func(a, b string) int { return len(a) - len(b) })
 }
 
 // learnHabits finds out from the first few gaps how the steps are numbered, and
@@ -897,7 +932,7 @@ func (r *runReader) learnHabits(start int) {
 	rank := func(word string) int {
 		if isStepWord(word) {
 			return last + 1 + rises[word]
-		} else if rises[word] >= max(2, last-1) {
+		} else if rises[word] >= max(2, last-2) {
 			return rises[word]
 		}
 		return 0
@@ -923,25 +958,22 @@ func (r *runReader) learnHabits(start int) {
 	first, final := r.readGap(1, start).heading, r.readGap(len(r.spans), start).heading
 	if r.readGap(0, start).heading == nil && first != nil && last > 1 {
 		r.below = first.step == 0 && !r.printed.same(0, 1) ||
-			!first.afterPause && !first.leads && final != nil && final.step == first.step+len(r.spans)-1
+			(first.step == 0 || !first.afterPause) && !first.leads && final != nil && final.step == first.step+len(r.spans)-1
 	}
 }
 
 // readRun takes each board as the next step or as the final state, until the run ends.
 func (r *runReader) readRun(start int) error {
 	r.learnHabits(start)
-	r.shown, r.closingLines = stack{width: r.printed.width, height: r.printed.height}, map[string]int{}
+	r.shown = stack{width: r.printed.width, height: r.printed.height}
 	var (
-		numbered, hasFinal bool // the last step had a number; a board has followed it
-		g, next            = gap{}, r.readGap(0, start)
-		i                  int
+		hasFinal bool // a board follows the last step
+		g, next  = gap{}, r.readGap(0, start)
+		i        int
 	)
 	nextGap := func() {
 		if g = next; i < len(r.spans) {
 			next = r.readGap(i+1, start)
-			for _, line := range slices.Compact(next.mayClaim) {
-				r.closingLines[line]++
-			}
 		}
 	}
 	for nextGap(); i < len(r.spans); nextGap() {
@@ -950,8 +982,9 @@ func (r *runReader) readRun(start int) error {
 			h = next.heading
 		}
 		first, again := r.boards == 0, r.boards > 0 && bytes.Equal(r.printed.packed(i), r.shown.packed(r.shown.count()-1))
-		if r.boards == 1 && !numbered && again && (h != nil && h.step == 0 || !last && !r.printed.same(i, i+1)) || r.isBeingDrawn(i, numbered || h != nil) {
-			first, r.shown.cells, r.boards, r.enters = true, nil, 0, nil // the start once more
+		startsAgain := r.boards == 1 && !r.numbered && again
+		if r.startsTwice = r.startsTwice || startsAgain && !last && !r.printed.same(i, i+1); startsAgain && h != nil && h.step == 0 || r.isBeingDrawn(i, r.numbered || h != nil) {
+			first, r.shown.cells, r.boards, r.enters, r.startsTwice = true, nil, 0, nil, false // the start once more
 		}
 		if first && h != nil && (h.step <= 1 || r.prompts() == nil && h.step < huge/2) {
 			r.firstStep, step = h.step, h.step
@@ -964,16 +997,16 @@ func (r *runReader) readRun(start int) error {
 			break
 		}
 		if last && !inOrder && !first {
-			r.takeClosingLine(&g)
+			r.takeClosingLine(&g, next)
 		}
-		switch err := r.missedBoard(g, numbered || first); {
+		switch err := r.missedBoard(g, r.numbered || first); {
 		case err != nil && (!inOrder || g.closing || first && step > 0):
 			return err
 		case h != nil && !inOrder && !(g.closing && h.step == step-1):
 			return atOffset(r.printing.text, h.offset, fmt.Errorf("the board of step %d comes where step %d should", h.step, step))
 		}
 		r.takeClaim(g)
-		if i++; h == nil && numbered && r.boards > 1 && !g.closing && !again && r.printing.digits() && !r.below {
+		if i++; h == nil && r.numbered && r.boards > 1 && !g.closing && !again && r.printing.digits() && !r.below {
 			continue // a table of neighbor counts
 		}
 		if !first {
@@ -981,24 +1014,24 @@ func (r *runReader) readRun(start int) error {
 		}
 		// The last step again is the final state in any wording, so long as that is new.
 		r.shown.cells = append(r.shown.cells, r.printed.packed(i-1)...)
-		hasFinal = !first && !inOrder && (g.closing || again && r.boards > 1 && (numbered || last && g.label != r.usual.label))
+		hasFinal = !first && !inOrder && (g.closing || again && r.boards > 1 && (r.numbered || last && g.label != r.usual.label))
 		if r.boards = r.shown.count(); hasFinal {
 			r.boards--
 		} else {
-			numbered = inOrder
+			r.numbered = inOrder
 		}
 		if r.enough > 0 && r.boards > r.enough {
 			return nil
 		}
 	}
-	if !numbered && 2*r.usual.stray >= r.printed.width*r.printed.height {
+	if !r.numbered && 2*r.usual.stray >= r.printed.width*r.printed.height {
 		r.doubt = errors.New("there are rows between the boards that could not be read; -marks or -size may settle it")
 	}
-	r.takeClosingLine(&g)
+	r.takeClosingLine(&g, gap{})
 	if r.takeClaim(g); hasFinal && g.heading == nil {
 		return nil // whatever follows is not this run
 	}
-	return r.finish(g, numbered)
+	return r.finish(g)
 }
 
 // isBeingDrawn is true while a program without answers shows an empty board, and
@@ -1025,8 +1058,11 @@ func (r *runReader) missedBoard(g gap, numbered bool) error {
 }
 
 // takeClosingLine makes a claim of a line that the run ends with, and that stands nowhere else.
-func (r *runReader) takeClosingLine(g *gap) {
-	if g.claim == nil && slices.ContainsFunc(g.mayClaim, func(line string) bool { return r.closingLines[line] == 1 }) {
+func (r *runReader) takeClosingLine(g *gap, below gap) {
+	text := r.printing.text
+	if g.claim == nil && slices.ContainsFunc(g.mayClaim, func(words string) bool {
+		return !strings.Contains(text[:g.start], words) && !strings.Contains(text[below.start:below.end], words)
+	}) {
 		g.claim, g.closing = new(claim), true
 	}
 }
@@ -1038,12 +1074,12 @@ func (r *runReader) takeClaim(g gap) {
 }
 
 // finish reads the text below the last board, which may be cut off anywhere.
-func (r *runReader) finish(g gap, numbered bool) error {
+func (r *runReader) finish(g gap) error {
 	begun := !r.below && g.heading != nil && g.heading.step >= r.firstStep+r.shown.count()
-	if numbered && !begun && !g.closing && !r.below { // then a table, at most
+	if r.numbered && !begun && !g.closing && !r.below { // then a table, at most
 		g.stray = 0
 	}
-	if err := r.missedBoard(g, numbered); err != nil && (g.goesOn || g.stray == 0 || g.stray-r.usual.stray > 3*r.printed.width*r.printed.height/2) {
+	if err := r.missedBoard(g, r.numbered); err != nil && (g.goesOn || g.stray == 0 || g.stray-r.usual.stray > 3*r.printed.width*r.printed.height/2) {
 		return err
 	} else if begun && g.heading.alone && g.heading.paused {
 		return atOffset(r.printing.text, g.heading.offset, errors.New("no board follows this heading"))
