@@ -1,14 +1,20 @@
 package main
 
-// Reading and judging other programs, by their transcripts.
+// Judging other programs: by their transcripts, and by running them.
 
 import (
+	"bufio"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 // A submission is a run as a student's program might compute it.
@@ -597,6 +603,182 @@ func TestAClassGetsTheWorstStatus(t *testing.T) {
 	r := life("", "-check examples/wrong.txt absent.txt examples/right.txt")
 	r.refused(t, "absent.txt")
 	contains(t, r.out, "examples/wrong.txt: wrong at", "\nabsent.txt: not judged", "\nexamples/right.txt: ok")
+}
+
+// student is a made-up submission. Its file lists its habits and its faults, and may start with a seed.
+func student(file string) (status int) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return 2
+	}
+	does := func(habit string) bool { return strings.Contains(string(text), habit) }
+	in, out := bufio.NewScanner(os.Stdin), bufio.NewWriter(os.Stdout)
+	read := func(prompt string) string {
+		if out.WriteString(prompt); !does("buffers") {
+			out.Flush()
+		}
+		for !in.Scan() {
+			if !does("spins") {
+				os.Exit(3)
+			}
+			time.Sleep(time.Hour)
+		}
+		return in.Text()
+	}
+	number := func(prompt string, most int, trusting bool) int {
+		n, _ := strconv.Atoi(read(prompt))
+		for n > most && !trusting {
+			n, _ = strconv.Atoi(read("Smaller, please: "))
+		}
+		return n
+	}
+	var r rule
+	side := number("How big? ", 100, false)
+	r.survive, _ = parseCounts(read("Counts to survive? "))
+	r.birth, _ = parseCounts(read("Counts to be born? "))
+	r.distance = number("Distance? ", side, does("takes any distance"))
+	tiles := min(side*side, number("Tiles? ", side*side, does("takes any tiles")))
+	for habit, change := range map[string]func(){
+		"cross": func() { r.shape = cross }, "diamond": func() { r.shape = diamond }, "wraps": func() { r.edges = torus },
+		"nearsighted": func() { r.distance = 1 }, "counts itself": func() { r.survive = r.survive.withoutSelf() },
+		"swaps": func() { r.survive, r.birth = r.birth, r.survive }, "one list": func() { r.birth = r.survive },
+		"knows only Conway": func() { r = conway() }, "drops a tile": func() { tiles-- },
+	} {
+		if does(habit) {
+			change()
+		}
+	}
+	step, seed := under(r), uint64(0)
+	if fmt.Sscan(string(text), &seed); does("in place") {
+		step = inPlaceUnder(r)
+	}
+	for n, b := 0, randomBoard(side, side, tiles, seeded(seed)); ; n++ {
+		fmt.Fprintf(out, "Step %d:\n%s", n, draw(b, "X", "-", " "))
+		switch {
+		case n == 1 && does("crashes"):
+			out.Flush()
+			fmt.Fprint(os.Stderr, "Traceback:\nIndexError: off the \x1b[31mboard\a\n  at error.py\nbye")
+			return 1
+		case n == 1 && does("quits"):
+			out.Flush()
+			return 0
+		case n == 1 && does("hangs"):
+			out.Flush()
+			time.Sleep(time.Hour)
+		case n == 6 && does("dawdles"):
+			time.Sleep(time.Hour)
+		}
+		for does("floods") {
+			out.WriteString("debugging\n")
+		}
+		if !does("never stops") {
+			read(pausePrompt)
+		}
+		next := step(b)
+		if next.equal(b) && !does("never stops") || does("stops early") && n == 2 {
+			fmt.Fprintf(out, "Nothing changes any more:\n%s", draw(b, "X", "-", " "))
+			out.Flush()
+			return 0
+		}
+		b = next
+	}
+}
+
+// gradeStudents runs -grade on one student for each list of habits.
+func gradeStudents(t *testing.T, flags string, habits ...string) (r result, names []string) {
+	t.Helper()
+	for _, text := range habits {
+		names = append(names, tempFile(t, "a b; c.student", text))
+	}
+	return life("", "-grade "+flags, append([]string{"-with", ownBinary(t)}, names...)...), names
+}
+
+func ownBinary(t testing.TB) string {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return self
+}
+
+func TestRightProgramsGetFullMarks(t *testing.T) {
+	t.Parallel()
+	r, names := gradeStudents(t, "-timeout 1h", "1", "2 cross", "3 buffers", "4 buffers, spins", "5 dawdles")
+	sameText(t, "-grade", r.succeeds(t), strings.Join(names, ": 5 of 5\n")+": 5 of 5\n")
+	sameText(t, "life itself", life("", "-grade", ownBinary(t)).succeeds(t), ownBinary(t)+": 5 of 5\n")
+	r, _ = gradeStudents(t, "-neighbors square", "cross")
+	contains(t, r.out, "matches: -neighbors cross")
+}
+
+func TestNoClassicMistakeSlipsThrough(t *testing.T) {
+	t.Parallel()
+	for habit, told := range map[string]string{
+		"wraps": "-wrap", "diamond": "-neighbors diamond", "in place": "updates in place", "counts itself": "counts itself", "swaps": "lists swapped",
+		"one list": "births use the survive list", "nearsighted": "distance: wrong at step 1", "knows only Conway": "counts: wrong at step 1",
+		"drops a tile": "59 live tiles, but 60", "stops early": "claims to have stabilized", "takes any tiles": "sample: wrong at step 0: 200 tiles were not refused",
+		"takes any distance": "sample: wrong at step 0: distance 12 was not refused", "never stops": "4 of 5\n  stable: wrong at step 5: goes on",
+		"quits": "conway: wrong at step 1: ended", "floods": "conway: wrong at step 0: printed too much",
+		"crashes": "conway: wrong at step 1: crashed (exit status 1): IndexError: off the board\n",
+	} {
+		var habits []string
+		for seed := range 4 {
+			habits = append(habits, fmt.Sprint(seed, " ", habit))
+			if seed%2 == 1 && habit != "diamond" {
+				habits[seed] += ", cross"
+			}
+		}
+		if r, _ := gradeStudents(t, "", habits...); r.status != 1 || strings.Contains(r.out, "5 of 5") || !strings.Contains(r.out, told) {
+			t.Errorf("%s: status %d, want %q in\n%s", habit, r.status, told, r.out)
+		}
+	}
+	r, _ := gradeStudents(t, "-timeout 100ms", "hangs")
+	contains(t, r.out, "0 of 5", "timed out after 100ms")
+}
+
+func TestOnlyTheFirstFailureIsExplained(t *testing.T) {
+	r, _ := gradeStudents(t, "", "swaps")
+	if strings.Count(r.out, ": wrong at") < 3 || strings.Count(r.out, "\n    matches: ") != 1 {
+		t.Error(r.out)
+	}
+}
+
+func TestProgramsThatCannotBeJudged(t *testing.T) {
+	for _, args := range []string{"absent", "go", "-with absent main.go", "README.md"} { // go is in PATH
+		r := life("", "-grade "+args)
+		r.refused(t, "cannot start")
+		contains(t, r.out, ": 0 of 5\n  sample: not judged")
+	}
+	life("", "-grade absent.student -with", ownBinary(t)).refused(t, "absent.student", "not judged")
+}
+
+func TestTheGradebook(t *testing.T) {
+	r, names := gradeStudents(t, "-csv", "", "takes any distance")
+	sameText(t, "-csv", r.out, "program,passed,tests,sample,conway,counts,distance,stable\n"+
+		names[0]+",5,5,ok,ok,ok,ok,ok\n"+names[1]+",4,5,wrong,ok,ok,ok,ok\n")
+	for name, want := range map[string]string{"=1+1, x": `"'=1+1, x",0,5,not judged,`, " @a": "' @a,", "-b": "'-b,", "c\x1b[2J": "\nc\uFFFD[2J,"} {
+		contains(t, life("", "-grade -csv --", name).out, want)
+	}
+}
+
+func TestTheGradersOwnScript(t *testing.T) {
+	// With -with, this program's last argument is a pattern, which makes it the textbook's.
+	args := []string{"-with", ownBinary(t), "-answers", tempFile(t, "enters.txt", strings.Repeat("\n", 8)), "examples/patterns/gosper-gun.cells"}
+	contains(t, life("", "-grade -rule Life", args...).succeeds(t), ": 1 of 1\n")
+	contains(t, life("", "-grade -rule B2/S23", args...).out, "0 of 1\n  answers: wrong at step 1")
+	contains(t, life("", "-grade -rule Life -steps 20", args...).out, "answers: wrong at step 8: ended")
+	contains(t, life("", "-grade", args...).out, "not judged", "-rule")
+	contains(t, life("", "-grade -answers examples/sample.txt", ownBinary(t)).succeeds(t), ": 1 of 1\n")
+}
+
+func BenchmarkGrade100(b *testing.B) {
+	program := filepath.Join(b.TempDir(), "life.exe")
+	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	b.ResetTimer()
+	for range b.N {
+		life("", "-grade "+strings.Repeat(program+" ", 100)).succeeds(b)
+	}
 }
 
 func FuzzTranscript(f *testing.F) {

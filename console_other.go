@@ -7,6 +7,7 @@ package main
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"runtime"
 	"syscall"
 )
@@ -27,3 +28,8 @@ func isClosedPipe(err error) bool {
 func onSuspend(func(sleep func())) (stop func()) { return func() {} }
 
 func dieOf(syscall.Signal) {}
+
+// isolate can kill only the command itself here, and not its children.
+func isolate(cmd *exec.Cmd) (kill func() error) {
+	return func() error { return cmd.Process.Kill() }
+}

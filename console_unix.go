@@ -7,6 +7,7 @@ package main
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"os/signal"
 	"syscall"
 	"time"
@@ -66,4 +67,11 @@ func dieOf(s syscall.Signal) {
 	signal.Reset(s)
 	syscall.Kill(os.Getpid(), s)
 	time.Sleep(time.Second) // another thread may be the one that takes it
+}
+
+// isolate gives a command a session of its own, away from the terminal, and
+// returns a way to kill it together with its children.
+func isolate(cmd *exec.Cmd) (kill func() error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }

@@ -46,6 +46,7 @@ press Enter for each step until the board stabilizes; q quits. The answers
 
   life [flags]            ask the five questions, then show one step per Enter
   life [flags] PATTERN    start from a file, a built-in name, or - to type one in
+  life -grade PROGRAM...  run other programs on five test scripts, and judge them
   life -check FILE...     judge transcripts, from any program
   life -replay FILE       print the run that a transcript should have been
   life -find N            search N random boards for still lifes and oscillators
@@ -74,11 +75,16 @@ A run:
   -echo             repeat each line read; on unless input is a terminal
 
 Judging:
-  -answers FILE     the script that was piped in, if the answers are not shown
+  -with 'WORDS'     what runs each PROGRAM, such as python3; there is no sandbox
+  -csv              print a gradebook
+  -timeout TIME     stop a program after this long (10s)
+  -steps N          a run must show N steps or stabilize (5 with -grade)
+  -answers FILE     the script that was piped in; with -grade, the only test
 
 Examples:
   life -neighbors cross
   life -seed 1 < script.txt | diff - golden.txt
+  life -grade -with python3 class/*.py
   life -check class/*.txt -answers script.txt
   life gosper-gun -edges none -delay 50ms
   life acorn -edges none -steps 5206 -summary -save acorn.rle
@@ -130,6 +136,7 @@ type mode int
 const (
 	dialogueMode mode = 1 << iota
 	patternMode
+	gradeMode
 	checkMode
 	replayMode
 	findMode
@@ -141,8 +148,8 @@ type command struct {
 	mode  mode
 	names []string // what is no flag
 
-	help, version, list, check, replay bool
-	find                               int64
+	help, version, list, grade, check, replay bool
+	find                                      int64
 
 	given settings // what the flags say about the game
 	marks marks
@@ -155,7 +162,9 @@ type command struct {
 	echo                 *bool
 	save                 string
 
-	answers string
+	answers, with string
+	timeout       time.Duration
+	csv           bool
 }
 
 // run does the job that the command names.
@@ -233,15 +242,26 @@ func (cmd *command) show(c *console, g *game, look style) error {
 
 func (cmd *command) judge(c *console) (outcome, error) {
 	told := hints{given: cmd.given, marks: cmd.marks}
+	var script []byte
 	if cmd.answers != "" {
-		if err := c.await(func() error { return told.readScript(cmd.answers) }); err != nil {
+		if err := c.await(func() error {
+			return readFile(cmd.answers, maxTranscriptBytes, func(r io.Reader) (err error) {
+				script, err = io.ReadAll(r)
+				return err
+			})
+		}); err != nil {
 			return notJudged, fmt.Errorf("-answers %s: %w", cmd.answers, err)
 		}
+		told.script = scriptLines(script)
 	}
-	if cmd.mode == replayMode {
+	steps := int(min(cmd.end.last, huge-1))
+	switch cmd.mode {
+	case replayMode:
 		return judgedRight, replay(c, cmd.names[0], told)
+	case gradeMode:
+		return grade(c, class{expand(cmd.names), cmd.with, cmd.timeout, steps, script, told, cmd.csv})
 	}
-	return checkTranscripts(c, expand(cmd.names), told, int(min(cmd.end.last, huge)))
+	return checkTranscripts(c, expand(cmd.names), told, steps)
 }
 
 // expand does for names with * or ? what a Unix shell does, and those of Windows do not.
@@ -293,11 +313,11 @@ func (f *flagSet) toggle(name string, modes mode, set func(on bool)) {
 func parseCommand(args []string) (*command, error) {
 	const (
 		playing = dialogueMode | patternMode
-		judging = checkMode | replayMode
+		judging = gradeMode | checkMode | replayMode
 		world   = playing | judging | findMode
 	)
 	var (
-		cmd              = &command{seed: rand.Uint64(), end: ending{last: -1, longest: maxPeriod}}
+		cmd              = &command{timeout: defaultTimeout, seed: rand.Uint64(), end: ending{last: -1, longest: maxPeriod}}
 		flags            = &flagSet{FlagSet: flag.NewFlagSet("life", flag.ContinueOnError)}
 		single, ruleFlag settings // what the flags for one setting say, and what -rule does
 		byEdges, byWrap  bool
@@ -313,13 +333,14 @@ func parseCommand(args []string) (*command, error) {
 	flags.BoolVar(&cmd.help, "help", false, "")
 	flags.BoolVar(&cmd.version, "version", false, "")
 	flags.toggle("list", listMode, func(on bool) { cmd.list = on })
+	flags.toggle("grade", gradeMode, func(on bool) { cmd.grade = on })
 	flags.toggle("check", checkMode, func(on bool) { cmd.check = on })
 	flags.toggle("replay", replayMode, func(on bool) { cmd.replay = on })
 	flags.value("find", findMode, into(&cmd.find, decimal[int64](1, math.MaxInt64)))
 
 	flags.value("size", world, single.setSize)
 	flags.value("rule", world, into(&ruleFlag, parseRule))
-	flags.value("tiles", world&^patternMode, knowing(tilesTopic, into(&single.tiles, decimal(0, maxSide*maxSide))))
+	flags.value("tiles", world&^patternMode&^gradeMode, knowing(tilesTopic, into(&single.tiles, decimal(0, maxSide*maxSide))))
 	flags.value("neighbors", world, knowing(shapeTopic, into(&single.rule.shape, oneOf(square, cross, diamond, hex))))
 	flags.value("edges", world, knowing(edgesTopic, func(text string) (err error) {
 		byEdges = true
@@ -335,7 +356,7 @@ func parseCommand(args []string) (*command, error) {
 
 	flags.value("marks", patternMode|judging, into(&cmd.marks, parseMarks))
 	flags.value("seed", dialogueMode|findMode, into(&cmd.seed, decimal[uint64](0, math.MaxUint64)))
-	flags.value("steps", playing|findMode|checkMode, into(&cmd.end.last, decimal[int64](0, math.MaxInt64)))
+	flags.value("steps", playing|findMode|gradeMode|checkMode, into(&cmd.end.last, decimal[int64](0, math.MaxInt64)))
 	flags.value("until", playing, into(&cmd.end.longest, parseUntil))
 	flags.toggle("auto", playing, func(on bool) { cmd.auto = on })
 	flags.toggle("summary", playing, func(on bool) { cmd.summary = on })
@@ -346,6 +367,9 @@ func parseCommand(args []string) (*command, error) {
 	flags.value("save", playing, into(&cmd.save, parseDestination))
 
 	flags.value("answers", judging, into(&cmd.answers, parseName))
+	flags.value("with", gradeMode, into(&cmd.with, parseName))
+	flags.value("timeout", gradeMode, into(&cmd.timeout, duration(1)))
+	flags.toggle("csv", gradeMode, func(on bool) { cmd.csv = on })
 
 	// The flag package stops at a name, but flags may follow one.
 	for len(args) > 0 {
@@ -378,6 +402,8 @@ func (cmd *command) chooseMode(used []flagUse) error {
 	switch {
 	case cmd.list:
 		cmd.mode, name = listMode, "-list"
+	case cmd.grade:
+		cmd.mode, name, needs, most = gradeMode, "-grade", "a program to run", math.MaxInt
 	case cmd.check:
 		cmd.mode, name, needs, most = checkMode, "-check", "a transcript file", math.MaxInt
 	case cmd.replay:

@@ -26,10 +26,13 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the goldens in examples")
 
-// TestMain lets this binary stand in for life itself, so that real processes
+// TestMain lets this binary stand in for life itself or for a student's program, so that real processes
 // can be tested with nothing installed.
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" && !slices.Contains(os.Args, "-test.fuzzworker") {
+		if name := filepath.Base(os.Args[len(os.Args)-1]); strings.HasSuffix(name, ".student") {
+			os.Exit(student(os.Args[len(os.Args)-1]))
+		}
 		main()
 	}
 	os.Setenv(asProgram, "1")
@@ -212,6 +215,13 @@ func TestBadFlags(t *testing.T) {
 		"glider -seed 5":                   "-seed is not used",
 		"glider block":                     `"block"`,
 		"-answers a.txt":                   "-answers is not used",
+		"-grade":                           "needs a program",
+		"-grade a -tiles 5":                "-tiles is not used",
+		"-grade a -timeout 0s":             "-timeout",
+		"-grade a -edges none":             "not supported with -grade",
+		"-check a.txt -csv":                "-csv is not used",
+		"-check - -":                       "only once",
+		"-check a.txt -marks X":            "two different characters",
 		"-check":                           "needs a transcript",
 		"-check a.txt -find 3":             "-find is not used",
 		"-check -replay a.txt":             "-replay is not used",

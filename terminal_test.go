@@ -210,3 +210,28 @@ func TestTheAnimationLeavesItsResultBehind(t *testing.T) {
 	term.waitFor(leaveScreen + "Step 2 repeats step 0 (period 2).\nBoard has stabilized, final state:\n...\n***\n...\nstatus 0")
 	contains(t, term.text(), enterScreen, "Step 0: population 3")
 }
+
+func TestNoProgramOutlivesTheGrader(t *testing.T) {
+	t.Parallel()
+	const student = `echo 'sleep 600 & echo $! >> children; echo started >&2; wait' > s.sh; `
+	for _, interrupted := range []bool{false, true} {
+		timeout := map[bool]string{false: "300ms", true: "1h"}[interrupted]
+		term := inTerminal(t, student+"trap : INT; life -grade -with sh s.sh -timeout "+timeout+"; echo status $?")
+		children, want := filepath.Join(term.folder, "children"), "status 1"
+		if interrupted {
+			if signal.Ignored(syscall.SIGINT) {
+				continue
+			}
+			term.waitFor("\r0 of 5 runs")
+			term.press("\x03")
+			want = "status 130"
+		}
+		term.waitFor(want)
+		for _, pid := range strings.Fields(contentOf(t, children)) {
+			waitUntil(t, func() bool {
+				stat, err := os.ReadFile("/proc/" + pid + "/stat")
+				return err != nil || strings.Contains(string(stat), " Z ")
+			}, func() string { return "process " + pid + " is still running" })
+		}
+	}
+}

@@ -1028,7 +1028,7 @@ func (r *runReader) readRun(start int) error {
 		r.doubt = errors.New("there are rows between the boards that could not be read; -marks or -size may settle it")
 	}
 	r.takeClosingLine(&g, gap{})
-	if r.takeClaim(g); hasFinal && g.heading == nil {
+	if r.takeClaim(g); hasFinal && g.heading == nil || r.enough > 0 && r.claim != nil {
 		return nil // whatever follows is not this run
 	}
 	return r.finish(g)
@@ -1234,20 +1234,13 @@ func (e *exchange) answer() string {
 	return e.answers[len(e.answers)-1]
 }
 
-// readScript takes the first lines of a file as those that were piped in.
-func (h *hints) readScript(name string) error {
-	return readFile(name, maxTranscriptBytes, func(r io.Reader) error {
-		for in := cleanText(r); len(h.script) < maxTries; {
-			line, err := readLine(in)
-			if err == io.EOF {
-				break
-			} else if err != nil {
-				return err
-			}
-			h.script = append(h.script, line)
-		}
-		return nil
-	})
+// scriptLines returns the first lines of a script, as its answers.
+func scriptLines(script []byte) []string {
+	lines, in := []string{}, cleanText(bytes.NewReader(script))
+	for line, err := readLine(in); err == nil && len(lines) < maxTries; line, err = readLine(in) {
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // prompts returns those of the questions that were asked.
