@@ -379,6 +379,8 @@ func harmless(text string) string {
 	}, text)
 }
 
+var colorCode = lazy(`\x1b\[[\d;]*m`)
+
 // shorten cuts text to a length that fits in a message.
 func shorten(text string) string {
 	if start := fmt.Sprintf("%.70s", text); len(start) < len(text) {

@@ -2,7 +2,7 @@
 
 package main
 
-// Terminals on Windows and other systems, where less is known about them.
+// Terminals and processes on Windows and other systems, where less is known about them.
 
 import (
 	"errors"
@@ -25,8 +25,16 @@ func isClosedPipe(err error) bool {
 		runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, pipeBeingClosed))
 }
 
-func onSuspend(func(sleep func())) (stop func()) { return func() {} }
+// Nothing is animated here, so the functions that serve it have nothing to do.
+const canControlTerminals = false
 
+func inForeground(*os.File) bool                             { return true }
+func takeKeys(*os.File) (restore func())                     { return func() {} }
+func watchTerminal() (signals <-chan os.Signal, stop func()) { return nil, func() {} }
+func isCtrlZ(os.Signal) bool                                 { return false }
+func suspend()                                               {}
+
+// Here the exit status is all that a shell sees.
 func dieOf(syscall.Signal) {}
 
 // isolate can kill only the command itself here, and not its children.

@@ -285,7 +285,10 @@ func (job class) try(ctx context.Context, name string, t test) verdict {
 	}
 	stop()
 	<-ended
-	v, _ := job.judge(t, out.text, how)
+	v, final := job.judge(t, out.text[:min(len(out.text), 1<<12)], how) // which is enough for most
+	if !final && len(out.text) > 1<<12 {
+		v, _ = job.judge(t, out.text, how)
+	}
 	if _, err := os.Stat(name); err != nil && v.outcome == judgedWrong && len(out.text) == 0 {
 		return unjudged(withoutPath(err))
 	}

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -43,7 +44,7 @@ type terminal struct {
 	output []byte
 }
 
-func ioctl[T any](t *testing.T, file *os.File, request uintptr, value *T) {
+func control[T any](t *testing.T, file *os.File, request uintptr, value *T) {
 	t.Helper()
 	if _, _, errno := syscall.Syscall(syscall.SYS_IOCTL, file.Fd(), request, uintptr(unsafe.Pointer(value))); errno != 0 {
 		t.Fatal(errno)
@@ -70,8 +71,8 @@ func inTerminal(t *testing.T, script string) *terminal {
 		t.Skip("no pseudo-terminals: ", err)
 	}
 	var number uint32
-	ioctl(t, keyboard, syscall.TIOCSPTLCK, &number)
-	ioctl(t, keyboard, syscall.TIOCGPTN, &number)
+	control(t, keyboard, syscall.TIOCSPTLCK, &number)
+	control(t, keyboard, syscall.TIOCGPTN, &number)
 	device, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
 	if err != nil {
 		t.Fatal(err)
@@ -100,7 +101,7 @@ func inTerminal(t *testing.T, script string) *terminal {
 }
 
 func (t *terminal) resize(columns, lines uint16) {
-	ioctl(t.T, t.keyboard, syscall.TIOCSWINSZ, &[4]uint16{lines, columns})
+	control(t.T, t.keyboard, syscall.TIOCSWINSZ, &[4]uint16{lines, columns})
 }
 
 func (t *terminal) press(keys string) { t.keyboard.WriteString(keys) }
@@ -109,7 +110,7 @@ func (t *terminal) press(keys string) { t.keyboard.WriteString(keys) }
 func (t *terminal) text() string {
 	t.Lock()
 	defer t.Unlock()
-	return strings.ReplaceAll(string(t.output), "\r\n", "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(string(t.output), "\r\r", "\r"), "\r\n", "\n")
 }
 
 func (t *terminal) waitFor(part string) {
@@ -232,6 +233,166 @@ func TestNoProgramOutlivesTheGrader(t *testing.T) {
 				stat, err := os.ReadFile("/proc/" + pid + "/stat")
 				return err != nil || strings.Contains(string(stat), " Z ")
 			}, func() string { return "process " + pid + " is still running" })
+		}
+	}
+}
+
+// screen is the last whole frame, without colors.
+func (t *terminal) screen() string {
+	frames := strings.Split(t.text(), cursorHome)
+	for i := len(frames) - 2; i > 0; i-- {
+		if strings.HasPrefix(frames[i], "Step") {
+			return escapeCode().ReplaceAllString(frames[i], "")
+		}
+	}
+	return ""
+}
+
+// sees waits for the screen to match an expression, and returns it.
+func (t *terminal) sees(expression string) (screen string) {
+	t.Helper()
+	want := regexp.MustCompile("(?m)" + expression)
+	waitUntil(t.T, func() bool { screen = t.screen(); return want.MatchString(screen) },
+		func() string { return fmt.Sprintf("no %q on the screen:\n%s", expression, screen) })
+	return screen
+}
+
+func (t *terminal) modes() (modes syscall.Termios) {
+	control(t.T, t.device, syscall.TCGETS, &modes)
+	return modes
+}
+
+func TestKeysPauseStepAndChangeTheSpeed(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "life glider -wrap -until never -delay 1h; echo status $?")
+	term.sees(`\AStep 0: population 5, delay 1h0m0s, rule B3/S23\n(.*\n){22}space pause .* q quit\z`)
+	term.press("-")
+	term.sees("^Step 0.*delay 2h")
+	term.press("\n")
+	term.sees("^Step 0.*paused")
+	term.press("\n\n\x1b[15~x" + strings.Repeat("+", 23))
+	term.sees(`^Step 2:.*paused.*delay 858µs`)
+	term.press(" ")
+	term.sees(`^Step \d\d\d+: population 5, delay`)
+	term.press("q")
+	term.waitFor("status 0")
+	if strings.Contains(term.text(), "+++") {
+		t.Error("the keys were echoed")
+	}
+}
+
+func TestKeysPanZoomAndFit(t *testing.T) {
+	t.Parallel()
+	const up, down, right, left = "\x1b[A", "\x1bOB", "\x1b[1;2C", "\x1b[D"
+	term := inTerminal(t, `echo '4o196b4o196b4o$4o196b4o196b4o!' > apart.rle; life apart.rle -size 404x60 -delay 1h`)
+	middle := term.sees(`\A.*at 0,0.*\n( *\n){10}( {38}\*{4} +\n){2}`)
+	term.press(left + up)
+	term.sees(`\A.*at -10,-5.*\n( *\n){15}( {48}\*{4} +\n){2}`)
+	term.press(right + down + "[")
+	term.sees(`\A.*1:2, at 0,0.*\n( *\n){10}( {39}\*\* +\n){2}`)
+	term.press("]]")
+	term.sees(`\A` + regexp.QuoteMeta(middle) + `\z`)
+	term.press(strings.Repeat(left, 30))
+	term.sees(`^\*{4} `)
+	term.press(right)
+	term.sees("at -152,0") // the presses beyond the edge did not count
+	term.press("f")
+	term.sees(`\A.*1:8, delay(.*\n)+\* {24}\* {24}\*$`)
+	term.resize(30, 10)
+	term.sees(`\A(.{0,30}\n){9}.{30}\z`)
+}
+
+func TestFitFindsCellsFarOutOnThePlane(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, `printf '#Life 1.06\n0 0\n1900000000 1900000000\n' > far.lif; life far.lif -edges none -delay 1h`)
+	term.sees("^Step 0: population 2")
+	term.press("f")
+	term.sees(`\A.*1:134217728.*\n[ \n]*\*[ \n]*\*[ \n]*space`)
+}
+
+func TestTheTerminalIsLeftAsItWasFound(t *testing.T) {
+	t.Parallel()
+	for name, end := range map[string]func(*terminal){
+		"q":       func(term *terminal) { term.press("q") },
+		"the end": func(term *terminal) { term.press(" \n\n") },
+		"SIGTERM": func(term *terminal) { syscall.Kill(-term.script.Process.Pid, syscall.SIGTERM) },
+		"Ctrl-C":  func(term *terminal) { term.press("\x03") },
+	} {
+		if name == "Ctrl-C" && signal.Ignored(syscall.SIGINT) {
+			continue
+		}
+		term := inTerminal(t, "trap : INT TERM; read go; life block -delay 1h; echo ended; read go")
+		before := term.modes()
+		term.press("\n")
+		if term.sees("^Step 0"); term.modes() == before {
+			t.Error("the modes never changed")
+		}
+		end(term)
+		if term.waitFor("ended"); term.modes() != before || strings.Count(term.text(), leaveScreen) != 1 {
+			t.Errorf("after %s: modes %+v, and %q", name, term.modes(), term.text())
+		}
+	}
+}
+
+func TestInTheBackgroundNothingIsDrawn(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "read go; set -m; life glider -wrap -until never -delay 1ms -save out.rle; echo suspended; read go; bg; echo running; read go; fg; echo status $?")
+	before := term.modes()
+	term.press("\n")
+	term.sees("^Step")
+	term.press("\x1a")
+	if term.waitFor("suspended"); term.modes() != before {
+		t.Errorf("suspended with the modes %+v", term.modes())
+	}
+	term.press("\n")
+	term.waitFor("running")
+	time.Sleep(300 * time.Millisecond) // in which it would have drawn many frames
+	if _, since, _ := strings.Cut(term.text(), leaveScreen); strings.Contains(since, "\x1b") {
+		t.Errorf("in the background it wrote %.200q", since)
+	}
+	last := term.screen()
+	term.press("\n")
+	waitUntil(t, func() bool { return term.screen() != last }, func() string { return "nothing is drawn after fg" })
+	term.press("q")
+	term.waitFor("status 0")
+}
+
+func TestAfterFgTheSameStepIsRedrawn(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "set -m; life block -delay 1h; fg")
+	term.sees("^Step 0")
+	term.press("\x1a")
+	waitUntil(t, func() bool {
+		_, since, _ := strings.Cut(term.text(), leaveScreen)
+		return strings.Contains(since, enterScreen+cursorHome+"Step 0")
+	}, term.text)
+	term.press("q")
+}
+
+func TestCellsAreColored(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string]string{
+		"life blinker":            ageColor(0) + "*" + ageColor(12) + "*" + ageColor(0) + "*" + plainColor,
+		"NO_COLOR=1 life blinker": "\n***",
+		"echo BAB! > b.rle; life b.rle -rule Immigration": "\x1b[93mo\x1b[96m*\x1b[93mo",
+	} {
+		term := inTerminal(t, command+" -size 3 -until never -delay 1h")
+		term.sees("^Step 0")
+		term.press(" " + strings.Repeat("\n", 12))
+		term.sees("^Step 12:")
+		_, frame, _ := strings.Cut(term.text(), "Step 12:")
+		contains(t, frame, want)
+	}
+}
+
+func TestAFrameFitsTheTerminal(t *testing.T) {
+	t.Parallel()
+	for s := range compactStyle + 1 {
+		term := inTerminal(t, "life -size 200x100 -rule Life -tiles 9000 -delay 1h -style "+s.String())
+		term.sees("^Step 0")
+		for _, size := range [][2]int{{21, 8}, {5, 3}, {4, 1}, {30, 30}} {
+			term.resize(uint16(size[0]), uint16(size[1]))
+			term.sees(fmt.Sprintf(`\A(.{0,%[1]d}\n){%d}.{0,%[1]d}\z`, size[0], size[1]-1))
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -119,9 +120,13 @@ func (s stack) board(i int) *board {
 func readTranscript(text string, told hints) (*transcript, error) {
 	texts := asShown(text)
 	// The answers stand above the boards, yet it may take their size to find those.
-	guess := findBoards(texts, settings{}, told.marks, false)
-	t := new(transcript)
-	_, err := t.readAnswers(guess.text[:min(guess.first, firstHeading(guess.text))], told)
+	guess := sync.OnceValue(func() printing { return findBoards(texts, settings{}, told.marks, false) })
+	t := &transcript{settings: told.given}
+	var err error
+	if !t.knows(sizeTopic) {
+		t = new(transcript)
+		_, err = t.readAnswers(guess().text[:min(guess().first, firstHeading(guess().text))], told)
+	}
 	size := t.settings
 	p := findBoards(texts, size, told.marks, true)
 	if p.boards < 2 && t.foreign && t.knows(sizeTopic) && !told.given.knows(sizeTopic) {
@@ -137,8 +142,8 @@ func readTranscript(text string, told hints) (*transcript, error) {
 	t.lastLine, t.guessed, t.marks = lastLine(texts[0]), p.guessed, p.marks
 	r := &runReader{transcript: t, printing: p, enough: told.enough}
 	switch unread := r.collect(); {
-	case len(r.spans) < 2 && unread >= max(16, t.width*t.height) && guess.boards > 1 && t.knows(sizeTopic):
-		return nil, fmt.Errorf("its boards seem to be %dx%d characters, and not %dx%d cells; if that is right, pass -size", guess.width, guess.height, t.width, t.height)
+	case len(r.spans) < 2 && unread >= max(16, t.width*t.height) && t.knows(sizeTopic) && guess().boards > 1:
+		return nil, fmt.Errorf("its boards seem to be %dx%d characters, and not %dx%d cells; if that is right, pass -size", guess().width, guess().height, t.width, t.height)
 	case len(r.spans) < 2 && unread >= max(16, t.width*t.height):
 		return nil, errUnreadable
 	case len(r.spans) == 0:
@@ -214,7 +219,6 @@ var (
 	clearCode   = lazy(`\x1b(?:\[(?:[01]?(?:;[01]?)?[Hf]|[23]J|\d*[AF])|c)`)
 	newLineCode = lazy(`\x1b\[(?:\d+(?:;[01]?)?[Hf]|1?E)`)
 	escapeCode  = lazy(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])?|\a`)
-	colorCode   = lazy(`\x1b\[[\d;]*m`)
 	rubbedOut   = lazy(`[^\n\x08]\x08`)
 
 	flatHeading = lazy(`(?i)\b(?:` + stepWords + `) *#? *\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
