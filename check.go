@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"math/bits"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +57,7 @@ func checkTranscripts(c *console, names []string, told hints, steps int) (worst 
 	for i := range verdicts {
 		verdicts[i] = make(chan verdict, 1)
 	}
-	go forEach(c.ctx, int64(len(names)), runtime.GOMAXPROCS(0), func(i int64) {
+	go forEach(c.ctx, int64(len(names)), func(i int64) {
 		t, err := loadTranscript(names[i], c.stdin, told)
 		if err != nil {
 			verdicts[i] <- unjudged(err)

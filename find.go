@@ -11,7 +11,6 @@ import (
 	"image"
 	"math/bits"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -86,7 +85,7 @@ func find(c *console, job search) error {
 // seed and its own number, so the counts do not depend on who ran it.
 func (c *census) take(ctx context.Context, s settings, job search) error {
 	known := new(smallObjects)
-	forEach(ctx, job.boards, runtime.GOMAXPROCS(0), func(n int64) {
+	forEach(ctx, job.boards, func(n int64) {
 		g := newGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(job.seed, uint64(n)))), nil, s.rule)
 		period := g.period(ctx, maxPeriod)
 		for ; period == 0 && g.step < job.steps && ctx.Err() == nil; period = g.period(ctx, maxPeriod) {

@@ -14,7 +14,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,7 +97,7 @@ func grade(c *console, job class) (worst outcome, err error) {
 	var done atomic.Int64
 	go func() {
 		defer close(stopped)
-		forEach(ctx, int64(len(verdicts)), runtime.GOMAXPROCS(0), func(i int64) {
+		forEach(ctx, int64(len(verdicts)), func(i int64) {
 			verdicts[i] <- job.try(ctx, job.programs[int(i)/len(tests)], tests[int(i)%len(tests)])
 			done.Add(1)
 		})

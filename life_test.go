@@ -269,8 +269,8 @@ func TestSparseStartsUnderRandomRules(t *testing.T) {
 func TestAnyNumberOfCoresAgrees(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	random := seeded(4)
-	for text, perCore := range map[string]int{"B0357/S1268": nearTilesPerCore, "R2,C2,S3-6,B0-4,NN": farTilesPerCore, "R6,C2,S5-9,B0-7,N+": farTilesPerCore} {
-		for i, tiles := range []int{2*perCore - 1, 2 * perCore, 3*perCore + 1} {
+	for _, text := range []string{"B0357/S1268", "R2,C2,S3-6,B0-4,NN", "R6,C2,S5-9,B0-7,N+"} {
+		for i, tiles := range []int{2*tilesPerCore - 1, 2 * tilesPerCore, 9*tilesPerCore + 1} {
 			for _, cores := range []int{1, 2, 5} {
 				runtime.GOMAXPROCS(cores)
 				r := ruleOf(text + [...]string{":T1", ":P1"}[(i+cores)%2])

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // The limits of the endless plane. The first keeps a column within 32 bits.
@@ -53,7 +54,8 @@ type game struct {
 
 	near, votes *nearKernel // at distance 1: for the live cells, and for their color
 	newCounter  func(*board, image.Rectangle) rowCounter
-	scratch     scratch
+	workers     []*worker // one for each core that has helped
+	shift       atomic.Pointer[shift]
 
 	counting    bool      // populations are kept up to date only once they are asked for
 	populations [4]int    // by layer
@@ -122,6 +124,13 @@ func newGame(live, colorB *board, r rule) *game {
 	if r.birth.has(0) { // then no space stays empty
 		places = placesIn(live.area())
 	}
+	// Side by side in memory, the patches are fetched before they are needed.
+	for _, b := range g.layers[1:] {
+		slab := make([]patch, len(places))
+		for i, at := range places {
+			b.patches[at] = cmp.Or(b.patches[at], &slab[i])
+		}
+	}
 	for _, at := range places {
 		t := g.newTile(at)
 		t.changed = g.start(t)
@@ -164,8 +173,15 @@ func (g *game) population() (live, colorB int) {
 	return g.populations[g.played&1], g.populations[2+g.played&1]
 }
 
-// Below this many tiles for each core, starting goroutines costs more than it saves.
-const nearTilesPerCore, farTilesPerCore = 128, 16
+// A worker is what one core needs for its share of a step.
+type worker struct {
+	scratch
+	tally
+	helping atomic.Bool
+}
+
+// Below this many tiles for each core, sharing a step costs more than it saves.
+const tilesPerCore = 16
 
 // advance takes the game one generation on. It fails, and changes nothing, only
 // if the endless plane has no room for that.
@@ -174,23 +190,22 @@ func (g *game) advance() error {
 		return g.outgrown
 	}
 	g.step, g.played = g.step+1, g.played+1
-	var total tally
-	if g.near != nil && len(g.awake) < 2*nearTilesPerCore {
-		g.stepNear(g.awake, &g.scratch, &total)
-	} else {
-		total = g.stepInShares()
+	changed := 0
+	g.stepInShares()
+	for _, w := range g.workers {
+		changed += w.changed
+		g.hashes[g.played&1] += w.hash
+		g.populations[g.played&1] += w.populations[0]
+		g.populations[2+g.played&1] += w.populations[1]
+		w.tally = tally{}
 	}
-	g.hashes[g.played&1] += total.hash
-	g.populations[g.played&1] += total.populations[0]
-	g.populations[2+g.played&1] += total.populations[1]
-
 	if g.played == 1 { // step 0 did not follow from an empty board, so it is news for one more step
 		for _, t := range g.awake {
 			t.changed = t.changed.with(g.start(t))
 		}
 	}
 	// On a large, busy board it is quicker to wake everything than to look for the exceptions.
-	g.busy = total.changed > max(len(g.all)/2, farTilesPerCore) && g.rule.edges != noEdges &&
+	g.busy = changed > max(len(g.all)/2, tilesPerCore) && g.rule.edges != noEdges &&
 		len(g.all) == ceilDiv(g.board().width, patchSide)*ceilDiv(g.board().height, patchSide)
 	if g.busy {
 		g.awake = append(g.awake[:0], g.all...)
@@ -201,35 +216,74 @@ func (g *game) advance() error {
 }
 
 // stepInShares splits a step into many small jobs, so that one slow core holds nobody up.
-func (g *game) stepInShares() (total tally) {
-	var boxes []image.Rectangle
-	shares, cores := len(g.awake)/nearTilesPerCore, runtime.GOMAXPROCS(0)
-	if g.near == nil {
-		cores = min(cores, max(1, len(g.awake)/farTilesPerCore))
-		boxes = boxesAround(g.awake, ceilDiv(len(g.awake), cores))
-		shares = len(boxes)
+func (g *game) stepInShares() {
+	n, cores := len(g.awake), 1
+	if n >= 2*tilesPerCore {
+		cores = min(runtime.GOMAXPROCS(0), n/tilesPerCore)
 	}
-	var adding sync.Mutex
-	forEach(context.Background(), int64(shares), cores, func(i int64) {
-		var part tally
-		if n := len(g.awake); g.near != nil {
-			g.stepNear(g.awake[n*int(i)/shares:n*int(i+1)/shares], new(scratch), &part)
-		} else {
-			g.stepFar(boxes[i], &part)
+	for len(g.workers) < cores {
+		g.workers = append(g.workers, new(worker))
+	}
+	if w := g.workers[0]; cores == 1 && g.near != nil {
+		g.stepNear(g.awake, &w.scratch, &w.tally)
+		return
+	}
+	shares := min(n/4, 16*cores)
+	do := func(w *worker, i int) { g.stepNear(g.awake[n*i/shares:n*(i+1)/shares], &w.scratch, &w.tally) }
+	if g.near == nil {
+		boxes := boxesAround(g.awake, ceilDiv(n, cores))
+		shares, do = len(boxes), func(w *worker, i int) { g.stepFar(boxes[i], &w.tally) }
+	}
+	s := &shift{taken: make([]atomic.Bool, shares), do: do}
+	g.shift.Store(s)
+	for i, w := range g.workers[1:cores] {
+		if !w.helping.Swap(true) {
+			go g.help(w, float64(i+1)/float64(cores))
 		}
-		adding.Lock()
-		defer adding.Unlock()
-		total.changed += part.changed
-		total.hash += part.hash
-		total.populations[0] += part.populations[0]
-		total.populations[1] += part.populations[1]
-	})
-	return total
+	}
+	s.work(g.workers[0], 0)
+	for spins := 0; int(s.done.Load()) < shares; spins++ {
+		if spins > 1<<14 {
+			runtime.Gosched()
+		}
+	}
 }
 
-// forEach does n jobs of uneven length on some cores, each taking the next when
+// A shift is the jobs of one step.
+type shift struct {
+	taken []atomic.Bool
+	done  atomic.Int64
+	do    func(w *worker, job int)
+}
+
+// work does the jobs that nobody has taken. Each core starts some way along
+// them, always the same, and so finds most of its tiles still in its cache.
+func (s *shift) work(w *worker, along float64) {
+	for n := range s.taken {
+		if i := (n + int(along*float64(len(s.taken)))) % len(s.taken); !s.taken[i].Load() && !s.taken[i].Swap(true) {
+			s.do(w, i)
+			s.done.Add(1)
+		}
+	}
+}
+
+// help works on each step as it comes, until none has come for a moment. Waking a
+// core that has gone to sleep can take longer than a whole step.
+func (g *game) help(w *worker, along float64) {
+	const moment = 200 * time.Microsecond
+	defer w.helping.Store(false)
+	var last *shift
+	for since := time.Now(); time.Since(since) < moment; {
+		if s := g.shift.Load(); s != last {
+			s.work(w, along)
+			last, since = s, time.Now()
+		}
+	}
+}
+
+// forEach does n jobs of uneven length on every core, each taking the next when
 // it is free, and starts no more once ctx has ended.
-func forEach(ctx context.Context, n int64, cores int, job func(i int64)) {
+func forEach(ctx context.Context, n int64, job func(i int64)) {
 	var (
 		taken   atomic.Int64
 		running sync.WaitGroup
@@ -239,7 +293,7 @@ func forEach(ctx context.Context, n int64, cores int, job func(i int64)) {
 			job(i)
 		}
 	}
-	for range min(n, int64(cores)) - 1 {
+	for range min(n, int64(runtime.GOMAXPROCS(0))) - 1 {
 		running.Add(1)
 		go func() {
 			defer running.Done()
