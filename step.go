@@ -694,15 +694,15 @@ func (g *game) compute(k *nearKernel, t *tile, layer, top, bottom int, s *scratc
 	if k.rule.edges.joined() && t.columns&t.near[west].columns != patchSide {
 		s.closeSeam(t.near[west].columns, t.columns, top, bottom)
 	}
-	if k.rule.shape == square {
+	switch {
+	case k.conway:
+		s.conway(uint(top), uint(bottom))
+	case k.rule.shape == square:
 		s.sumSquare(uint(top), uint(bottom))
-	} else {
+		s.applyTerms(k, &s.across, uint(top), uint(bottom))
+	default:
 		s.sumAnyShape(k, uint(top), uint(bottom))
-	}
-	if k.conway {
-		s.applyConway(uint(top), uint(bottom))
-	} else {
-		s.applyTerms(k, uint(top), uint(bottom))
+		s.applyTerms(k, &s.acrossUp, uint(top), uint(bottom))
 	}
 	for y := top; y < bottom && t.columns < patchSide; y++ { // nothing lives beyond the edges
 		s.fresh[y&63] &= 1<<(t.columns&63) - 1
@@ -784,11 +784,8 @@ func (s *scratch) sumAnyShape(k *nearKernel, top, bottom uint) {
 }
 
 // applyTerms adds the sums from above, beside and below each cell, and applies the rule.
-func (s *scratch) applyTerms(k *nearKernel, top, bottom uint) {
-	cells, below, end := s.middle, &s.acrossUp, min(bottom, patchSide)
-	if k.rule.shape == square {
-		below = &s.across
-	}
+func (s *scratch) applyTerms(k *nearKernel, below *rowSums, top, bottom uint) {
+	cells, end := s.middle, min(bottom, patchSide)
 	_, _ = cells[0], below.ones[0]
 	for y := top; y < end; y++ {
 		ones, carry := addBits(s.across.ones[y], s.sides.ones[y+1], below.ones[y+2])
@@ -811,18 +808,37 @@ func (s *scratch) applyTerm(t *term, cells *patch, top, bottom uint) {
 	}
 }
 
-// applyConway is applyTerms in fewer operations. A cell lives if exactly one of
-// the four twos is set, and it is alive or its count is odd.
-func (s *scratch) applyConway(top, bottom uint) {
-	cells := s.middle
-	_ = cells[0]
-	for y, end := top, min(bottom, patchSide); y < end; y++ {
-		ones, carry := addBits(s.across.ones[y], s.across.ones[y+2], s.sides.ones[y+1])
-		// The twos go in pairs: exactly one pair has any, and exactly one pair differs.
-		below := s.across.twos[y+2]
-		first, second := s.across.twos[y]^below, s.sides.twos[y+1]^carry
-		s.fresh[y] = (ones | cells[y]) & ((first | below) ^ (second | carry)) & (first ^ second)
+// conway is sumSquare and applyTerms for Conway's rule alone, in one pass and fewer operations.
+func (s *scratch) conway(top, bottom uint) {
+	w, m, e := s.west, s.middle, s.east
+	_, _, _ = w[0], m[0], e[0]
+	left, right := s.above.shifted()
+	above1, above2 := addBits(left, right, s.above.middle)
+	left, right = s.line(int(top)).shifted()
+	sides1, sides2 := left^right, left&right
+	y := top % patchSide
+	for end := min(bottom-1, patchSide-1); y < end; y++ {
+		next := m[y+1]
+		left, right := 2*next+w[y+1]>>63, next>>1|e[y+1]<<63
+		next1, next2 := left^right, left&right
+		below1 := next1 ^ next
+		below2 := next1&next | next2
+		ones, carry := addBits(above1, below1, sides1)
+		s.fresh[y] = conwayLives(m[y], ones, carry, above2, sides2, below2)
+		alive := m[y]
+		above1, above2, sides1, sides2 = sides1^alive, sides1&alive|sides2, next1, next2
 	}
+	left, right = s.below.shifted()
+	below1, below2 := addBits(left, right, s.below.middle)
+	ones, carry := addBits(above1, below1, sides1)
+	s.fresh[y%patchSide] = conwayLives(m[y%patchSide], ones, carry, above2, sides2, below2)
+}
+
+// conwayLives returns the cells that are alive or have an odd count, and have exactly
+// one of four twos. Taken in pairs, exactly one pair has any, and exactly one differs.
+func conwayLives(alive, ones, carry, above, beside, below uint64) uint64 {
+	first, second := above^below, beside^carry
+	return (ones | alive) & ((first | below) ^ (second | carry)) & (first ^ second)
 }
 
 // Beyond distance 1, counting costs the same at any distance. When a
