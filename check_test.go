@@ -238,7 +238,8 @@ func TestHabitsOfRealPrograms(t *testing.T) {
 		flags string
 	}{
 		"a prompt before the first row": {func(b *board) string { return stars(b) + "Return for more: " }, ""},
-		"the same, with dots":           {func(b *board) string { return draw(b, "*", ".", "") + "Return for more..." }, ""},
+		"a prompt without words":        {func(b *board) string { return replace(draw(b, "1", "0", ", "), "(?m)^.+$", "[$0]") + "> " }, ""},
+		"a prompt of dots":              {func(b *board) string { return draw(b, "*", ".", "") + "Return for more..." }, ""},
 		"a prompt after the last row":   {func(b *board) string { return strings.TrimSuffix(draw(b, "#", ".", ""), "\n") + "Press enter\n" }, ""},
 		"only cleared screens":          {func(b *board) string { return "\x1b[2J\x1b[H" + strings.TrimSuffix(stars(b), "\n") }, ""},
 		"cleared within a row":          {func(b *board) string { return stars(b)[:20] + "\x1b[H\x1b[2J" + stars(b)[20:] + "\n" }, ""},
@@ -657,7 +658,7 @@ func student(file string) (status int) {
 		switch {
 		case n == 1 && does("crashes"):
 			out.Flush()
-			fmt.Fprint(os.Stderr, "Traceback:\nIndexError: off the \x1b[31mboard\a\n  at error.py\nbye")
+			fmt.Fprint(os.Stderr, "Traceback:\nIndexError: off the \x1b[31mboard\n  at error.py\nbye")
 			return 1
 		case n == 1 && does("quits"):
 			out.Flush()

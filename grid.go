@@ -249,6 +249,34 @@ func (l layout) readRow(to []byte, row string) (cells []byte, rest string) {
 	return to, ""
 }
 
+// readLine is readRow for a line that has not been through bare, and mostly need not.
+func (l layout) readLine(to []byte, line string) (cells []byte, isRow bool) {
+	cells, rest := l.readRow(to, line)
+	mayBeBare := rest != "" && (l.frame != 0 || l.labelled || !isPlain(rest[0])) && (!hasWord(line) || containsAny(line, "rue", "alse"))
+	if mayBeBare || rest == "" && !l.gaps && strings.Contains(line, "\t") {
+		cells, rest = l.readRow(to, bare(line))
+	}
+	return cells, rest == ""
+}
+
+// hasWord looks for three different letters in a row, which two marks cannot be.
+func hasWord(line string) bool {
+	var a, b rune
+	for _, c := range line {
+		if !unicode.IsLetter(c) {
+			c = 0
+		}
+		if a != 0 && b != 0 && c != 0 && a != b && b != c && a != c {
+			return true
+		}
+		a, b = b, c
+	}
+	return false
+}
+
+// isPlain is false of any byte that bare may take away.
+func isPlain(c byte) bool { return ' ' <= c && c < '{' && strings.IndexByte(`,"'#()[]`, c) < 0 }
+
 // inside takes the label or the frame off a row.
 func (l layout) inside(row string) (string, bool) {
 	if l.frame != 0 {

@@ -26,8 +26,9 @@ import (
 
 const (
 	maxPatternBytes = 1 << 30
-	maxHeadBytes    = 16 << 20 // what is held while the format is unknown
-	defaultMargin   = 32       // added to a side of a pattern too large for the textbook's board
+	maxHeadBytes    = 16 << 20  // what is held while the format is unknown
+	maxIdleLines    = 1_000_000 // blank or comments, so that an endless supply of them ends soon
+	defaultMargin   = 32        // added to a side of a pattern too large for the textbook's board
 )
 
 var (
@@ -631,13 +632,16 @@ func (r *rleReader) anyAlive() bool { return len(r.cells.patches) > 0 || liveIn(
 // after line. A comment may be of any length, and is then cut short.
 func eachTextLine(in *bufio.Reader, line int, visit func(text string, line int) error) error {
 	var long []byte
-	for line++; ; {
+	for idle := 0; ; {
+		if idle > maxIdleLines {
+			return atLine(line, errors.New("over a million lines in a row hold no cells"))
+		}
 		piece, err := in.ReadSlice('\n')
 		if err == bufio.ErrBufferFull || long != nil {
 			if len(long) < maxLine {
 				long = append(long, piece...)
 			} else if !isComment(bytes.TrimFunc(long, isBlank)) {
-				return atLine(line, errors.New("the line is too long to be a row of any board"))
+				return atLine(line+1, errors.New("the line is too long to be a row of any board"))
 			}
 			if err == bufio.ErrBufferFull {
 				continue
@@ -647,12 +651,15 @@ func eachTextLine(in *bufio.Reader, line int, visit func(text string, line int) 
 		if err != nil && err != io.EOF {
 			return err
 		}
-		if piece = bytes.TrimSuffix(piece, []byte("\n")); len(piece) > 0 {
+		if text := bytes.TrimSpace(piece); len(text) > 0 && !isComment(text) {
+			idle = 0
+		}
+		if piece, line, idle = bytes.TrimSuffix(piece, []byte("\n")), line+1, idle+1; len(piece) > 0 {
 			if err := visit(string(piece), line); err != nil {
 				return atLine(line, err)
 			}
 		}
-		if line++; err == io.EOF {
+		if err == io.EOF {
 			return nil
 		}
 	}
@@ -782,13 +789,15 @@ func (p *pattern) readGrid(h *head, in io.Reader, m marks) error {
 	// A # starts a row if nothing else could be the live mark.
 	g.hashRows = "#," + deadMarks + string(m.live) + string(m.dead)
 	rows, err := g.survey(whole, h.cut)
+	if err != nil {
+		return err
+	}
 	found := marksOfRows(slices.DeleteFunc(slices.Clone(rows), func(l gridLine) bool { return isComment(strings.TrimSpace(l.raw)) }))
 	if others := strings.Trim(string(found), deadMarks); m.live != '#' && m.dead != '#' && !strings.Contains(others, "#") && (others != "" || m.live != 0) {
 		g.hashRows = ""
-		rows, err = g.survey(whole, h.cut)
-	}
-	if err != nil {
-		return err
+		if rows, err = g.survey(whole, h.cut); err != nil {
+			return err
+		}
 	}
 	if err = g.chooseLayout(rows, m, bytes.Count(h.text[len(bytes.TrimRight(h.text, " \n")):], []byte("\n")) > 1); err == nil {
 		err = g.eachLine(io.MultiReader(bytes.NewReader(h.text), in), g.add)

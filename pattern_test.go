@@ -179,7 +179,7 @@ func TestARuleInAComment(t *testing.T) {
 
 func TestEndlessInputIsRefused(t *testing.T) {
 	t.Parallel()
-	for _, line := range []string{"y\n", "\n", "# more\n", "\x00", "64o64$\n"} {
+	for _, line := range []string{"y\n", "\n", "# more\n", "\x00", "64o64$\n", "*\n\n", "#Life 1.06\n"} {
 		var err strings.Builder
 		chunk := strings.Repeat(line, 1000)
 		endless := readerFunc(func(p []byte) (int, error) { return copy(p, chunk[:min(len(chunk), len(p)/len(line)*len(line))]), nil })

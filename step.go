@@ -49,6 +49,7 @@ type game struct {
 	awake, woken []*tile // for this step, and for the next
 	busy         bool    // all rows of all tiles are awake, whatever the tiles say
 	void, wall   *tile   // the neighbor that is not made yet, and the one beyond a dead edge
+	spare        []*tile // freed, and empty
 	sweepAt      int     // the number of tiles at which empty ones are freed
 	outgrown     error   // why the plane has no room for another step
 
@@ -518,7 +519,14 @@ func (g *game) tileAt(at place) *tile {
 }
 
 func (g *game) newTile(at place) *tile {
-	t, area := &tile{at: at, columns: patchSide, rows: patchSide}, at.area()
+	var t *tile
+	if n := len(g.spare) - 1; n >= 0 {
+		t, g.spare = g.spare[n], g.spare[:n]
+	} else {
+		t = new(tile)
+	}
+	*t = tile{cells: t.cells, at: at, columns: patchSide, rows: patchSide}
+	area := at.area()
 	t.seed = mix(uint64(at.x)<<32^uint64(uint32(at.y))^root2, golden) | 1
 	if b := g.board(); g.rule.edges == noEdges {
 		t.special = !area.Inset(-1).In(b.plane())
@@ -528,10 +536,10 @@ func (g *game) newTile(at place) *tile {
 		t.columns, t.rows = uint8(area.Dx()), uint8(area.Dy())
 	}
 	for layer, b := range g.layers {
-		if t.cells[layer] = b.patches[at]; t.cells[layer] == nil {
+		if t.cells[layer] = cmp.Or(b.patches[at], t.cells[layer]); t.cells[layer] == nil {
 			t.cells[layer] = new(patch)
-			b.patches[at] = t.cells[layer]
 		}
+		b.patches[at] = t.cells[layer]
 	}
 	g.tiles[at], g.all = t, append(g.all, t)
 	for side := range t.near {
@@ -559,6 +567,7 @@ func (g *game) sweep() {
 			delete(b.patches, t.at)
 		}
 		delete(g.tiles, t.at)
+		g.spare = append(g.spare, t)
 		return true
 	})
 	if len(g.all) > maxPatches {
@@ -697,8 +706,12 @@ func (g *game) compute(k *nearKernel, t *tile, layer, top, bottom int, s *scratc
 	switch {
 	case k.conway:
 		s.conway(uint(top), uint(bottom))
-	case k.rule.shape == square:
-		s.sumSquare(uint(top), uint(bottom))
+	case k.corners[0] == k.corners[1] && k.corners[0][0] == k.corners[0][1]: // all four, or none
+		if s.sumSquare(uint(top), uint(bottom)); k.corners[0][0] == 0 {
+			s.across.ones[top], s.across.ones[bottom+1] = s.above.middle, s.below.middle
+			copy(s.across.ones[top+1:], s.middle[top:bottom])
+			clear(s.across.twos[top : bottom+2])
+		}
 		s.applyTerms(k, &s.across, uint(top), uint(bottom))
 	default:
 		s.sumAnyShape(k, uint(top), uint(bottom))
@@ -766,7 +779,7 @@ func (s *scratch) sumSquare(top, bottom uint) {
 	}
 }
 
-// sumAnyShape is sumSquare for a shape that leaves out corners.
+// sumAnyShape is sumSquare for a shape that leaves out some corners.
 func (s *scratch) sumAnyShape(k *nearKernel, top, bottom uint) {
 	sum := func(n uint, l line) {
 		left, right := l.shifted()

@@ -125,7 +125,11 @@ func readTranscript(text string, told hints) (*transcript, error) {
 	var err error
 	if !t.knows(sizeTopic) {
 		t = new(transcript)
-		_, err = t.readAnswers(guess().text[:min(guess().first, firstHeading(guess().text))], told)
+		head := texts[0][:firstHeading(texts[0])]
+		if len(head) == len(texts[0]) {
+			head = guess().text[:guess().first]
+		}
+		_, err = t.readAnswers(head, told)
 	}
 	size := t.settings
 	p := findBoards(texts, size, told.marks, true)
@@ -158,7 +162,7 @@ func readTranscript(text string, told hints) (*transcript, error) {
 	if err := r.readRun(start); err != nil {
 		return nil, err
 	}
-	if _, rest := p.readRow(nil, bare(t.lastLine)); rest == "" || isPause(t.lastLine) || t.claim != nil && t.shown.count() == t.boards {
+	if _, isRow := p.readLine(nil, t.lastLine); isRow || isPause(t.lastLine) || t.claim != nil && t.shown.count() == t.boards {
 		t.lastLine = ""
 	}
 	return t, nil
@@ -218,8 +222,7 @@ func cutAtLast(text, chars string) (before, after string) {
 var (
 	clearCode   = lazy(`\x1b(?:\[(?:[01]?(?:;[01]?)?[Hf]|[23]J|\d*[AF])|c)`)
 	newLineCode = lazy(`\x1b\[(?:\d+(?:;[01]?)?[Hf]|1?E)`)
-	escapeCode  = lazy(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])?|\a`)
-	rubbedOut   = lazy(`[^\n\x08]\x08`)
+	escapeCode  = lazy(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])?`)
 
 	flatHeading = lazy(`(?i)\b(?:` + stepWords + `) *#? *\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
 	flatRefusal = lazy(`(?i)error`)
@@ -258,11 +261,9 @@ func asShown(text string) (texts []string) {
 		if cleared != "" && !strings.Contains(text, "\f") {
 			break
 		}
-		shown := replace(replace(strings.ReplaceAll(text, "\f", cleared), "\x1b", newLineCode, "\r"), "\x1b\a", escapeCode, "")
-		for range 8 {
-			shown = replace(shown, "\b", rubbedOut, "")
-		}
-		if flat := !strings.Contains(strings.TrimSpace(shown), "\n"); flat && len(shown) < 1<<24 { // give its prompts their lines back
+		shown := replace(replace(strings.ReplaceAll(text, "\f", cleared), "\x1b", newLineCode, "\r"), "\x1b", escapeCode, "")
+		shown = rubOut(strings.ReplaceAll(shown, "\a", ""))
+		if flat := !strings.Contains(strings.TrimSpace(shown), "\n"); flat && len(shown) < maxSample { // give its prompts their lines back
 			shown = replace(replace(replace(shown, "0123456789", flatHeading, "\r$0\r"), "rR", flatRefusal, "\r$0"), separators, flatAnswer, "$0\r")
 		}
 		texts = append(texts, shown)
@@ -273,7 +274,27 @@ func asShown(text string) (texts []string) {
 	return texts
 }
 
+// rubOut takes away each backspace, and the character before it on its line.
+func rubOut(text string) string {
+	if !strings.Contains(text, "\b") {
+		return text
+	}
+	var shown []byte
+	for more := true; more; {
+		var piece string
+		piece, text, more = strings.Cut(text, "\b")
+		shown = append(shown, piece...)
+		if last, size := utf8.DecodeLastRune(shown); more && last != '\n' {
+			shown = shown[:len(shown)-size]
+		}
+	}
+	return string(shown)
+}
+
 // Finding the boards.
+
+// maxSample is how far into a text the questions and the first board must begin.
+const maxSample = 4 << 20
 
 // A printing is a way in which a text may print its boards, and how well that fits.
 type printing struct {
@@ -293,8 +314,9 @@ type printing struct {
 // findBoards returns the printing that accounts for the most text, with boards of
 // the known size if there is one. It looks at no more text than it needs.
 func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best printing) {
-	for sample := 1 << 13; ; sample *= 8 {
+	for sample := 1<<13 + 5*known.width*known.height; ; sample = min(sample, maxTranscriptBytes/2) * 8 {
 		var all []printing
+		settled, chosen := sample > maxSample && best.boards > 0, best.layout // only its size is still open
 		best = printing{text: texts[0], first: len(texts[0])}
 		whole := true
 		try := func(p printing, text string) printing {
@@ -307,7 +329,11 @@ func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best p
 		for _, text := range texts {
 			start := text[:min(len(text), sample)]
 			whole = whole && len(start) == len(text)
-			for _, l := range layoutsIn(start, m) {
+			layouts := []layout{chosen}
+			if !settled {
+				layouts = layoutsIn(start[:min(len(start), maxSample)], m)
+			}
+			for _, l := range layouts {
 				p := try(printing{layout: l, text: text}, text)
 				if all = append(all, p); p.usualWidth > 0 {
 					try(printing{layout: l, text: text, double: true}, text)
@@ -336,13 +362,15 @@ func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best p
 			}
 			for _, width := range widths {
 				if score := best.score; width > 0 && (known.knows(sizeTopic) || width >= 4) {
-					if try(p, p.unfold(p.text[:min(len(p.text), sample)], width, height)); best.score > score {
+					start := p.text[:min(len(p.text), sample)]
+					if unfolded := p.unfold(start, width, height); len(unfolded) > len(start) && try(p, unfolded).score > score {
 						unfolding = image.Pt(width, height)
 					}
 				}
 			}
 		}
-		if whole || best.boards >= 2 && best.height > 1 && best.score > sample/8 {
+		hopeless := best.boards == 0 && sample >= maxSample
+		if whole || hopeless || best.boards >= 1000 || best.boards >= 2 && best.height > 1 && best.score > sample/8 {
 			if unfolding.X > 0 {
 				best.text = best.unfold(best.text, unfolding.X, unfolding.Y)
 			}
@@ -444,8 +472,8 @@ func (p printing) eachBlock(text string, visitRow func(cells []byte, start, end 
 		text, _ = cutAtLast(text, "\n")
 	}
 	eachLine(text, func(line string, offset int) {
-		var rest string
-		if cells, rest = p.readRow(cells[:0], bare(line)); rest != "" || len(cells) == 0 && !p.trimmed {
+		var isRow bool
+		if cells, isRow = p.readLine(cells[:0], line); !isRow || len(cells) == 0 && !p.trimmed {
 			if empty++; !p.double || empty > 1 || line == parting[1:2] || strings.ContainsFunc(line, isWordy) {
 				finish()
 			}
@@ -458,7 +486,7 @@ func (p printing) eachBlock(text string, visitRow func(cells []byte, start, end 
 			b.start = offset
 		}
 		empty, b.end, b.width, b.height, b.bytes = 0, offset+len(line), max(b.width, len(cells)), b.height+1, b.bytes+max(1, len(line))
-		if b.alive = b.alive || slices.Contains(cells, 1); visitRow != nil {
+		if b.alive = b.alive || bytes.IndexByte(cells, 1) >= 0; visitRow != nil {
 			visitRow(cells, offset, b.end)
 		}
 	})
@@ -544,8 +572,13 @@ func (l layout) unfold(text string, width, height int) string {
 	isCell := func(r rune) bool { return r == l.live || r == l.dead }
 	inStretch := func(r rune) bool { return isCell(r) || l.gaps && strings.ContainsRune(" \t,'])", r) }
 	var out strings.Builder
+	var cells []byte
 	done := 0 // how much of text is in out
 	eachLine(text, func(line string, offset int) {
+		var isRow bool
+		if cells, isRow = l.readLine(cells[:0], line); isRow && (height == 0 || len(cells) < 2*width) {
+			return
+		}
 		for end := 0; len(line)-end >= width; {
 			start := end + strings.IndexFunc(line[end:], isCell)
 			if start < end {
@@ -554,13 +587,12 @@ func (l layout) unfold(text string, width, height int) string {
 			end = len(line) - len(strings.TrimLeftFunc(line[start:], inStretch))
 			stretch := line[start:end]
 			n := strings.Count(stretch, string(l.live)) + strings.Count(stretch, string(l.dead))
-			before, after := strings.ContainsFunc(line[:start], isWordy), strings.ContainsFunc(line[end:], isWordy)
 			// The cells left over belong to a prompt before the rows, as its last space or dots do.
 			skip := 0
-			if before && (n < 2*width || (n-n%width)%(width*max(1, height)) == 0) {
+			if start > 0 && !isRow && (n < 2*width || (n-n%width)%(width*max(1, height)) == 0) {
 				skip = n % width
 			}
-			if n < width || !before && !after && n < 2*width || height == 0 && (n > width+3 || !strings.ContainsRune(stretch, l.dead)) {
+			if n < width || height == 0 && (n > width+3 || !strings.ContainsRune(stretch, l.dead)) {
 				continue
 			}
 			seen := -skip
@@ -598,21 +630,6 @@ func gridText(text string) (bytes int) {
 		}
 	})
 	return bytes
-}
-
-// hasWord looks for three different letters in a row, which two marks cannot be.
-func hasWord(line string) bool {
-	var a, b rune
-	for _, c := range line {
-		if !unicode.IsLetter(c) {
-			c = 0
-		}
-		if a != 0 && b != 0 && c != 0 && a != b && b != c && a != c {
-			return true
-		}
-		a, b = b, c
-	}
-	return false
 }
 
 // Finding the cells in the boards.
@@ -723,13 +740,16 @@ func anyAlive(cells []byte) bool { return len(bytes.Trim(cells, "\x00")) > 0 }
 
 // findViews tries each pitch and offset at which no live cell would be left out.
 func (r *runReader) findViews(ever, always stack, doubled bool) {
-	p, all := r.printing, ever.board(0)
-	var used []int // the columns that are ever alive
-	for _, at := range liveCells(all) {
-		used = append(used, at.X)
+	p, columns := r.printing, stack{ever.width, 1, make([]byte, ceilDiv(ever.width, 8))}
+	for i, cells := range ever.cells {
+		columns.cells[i%len(columns.cells)] |= cells
 	}
-	slices.Sort(used)
-	used = slices.Compact(used)
+	var used []int // the columns that are ever alive
+	for x, alive := range columns.row(nil, 0, 0) {
+		if alive == 1 {
+			used = append(used, x)
+		}
+	}
 	holds := func(v view) bool {
 		return v.left+(v.width-1)*v.pitch < p.width && (doubled && v == view{pitch: 2, width: p.width / 2, height: p.height} ||
 			(v.pitch == 1 || !p.gaps) && !slices.ContainsFunc(used, func(x int) bool { return x < v.left || (x-v.left)%v.pitch != 0 || x >= v.left+v.width*v.pitch }))
@@ -739,7 +759,14 @@ func (r *runReader) findViews(ever, always stack, doubled bool) {
 		if min(v.width, v.height) < 3 {
 			return -1, 0
 		}
-		return s.through(v).board(0).population() - s.through(v.inset()).board(0).population(), 2*v.width + 2*v.height - 4
+		var row []byte
+		for y := range v.height {
+			row = s.row(row[:0], 0, v.top+y)
+			for x, by := 0, 1+(v.width-2)*min(y%(v.height-1), 1); x < v.width; x += by {
+				live, cells = live+int(row[v.left+x*v.pitch]), cells+1
+			}
+		}
+		return live, cells
 	}
 	framed := func(v view) bool { live, cells := border(always, v); return live == cells }
 	hollow := func(v view) bool { live, _ := border(ever, v); return live == 0 }
@@ -838,14 +865,17 @@ func (r *runReader) readGap(i, start int) (g gap) {
 	p, seen, prompts := r.printing, map[string]int{}, r.prompts()
 	text, base := r.textOf(i, start)
 	g.start, g.end = base, base+len(text)
+	if len(text) <= 1 {
+		return g
+	}
 	var (
 		cells             []byte
 		afterRow, damaged bool
 	)
 	eachLine(text, func(line string, offset int) {
-		var rest string
-		cells, rest = p.readRow(cells[:0], bare(line))
-		n, isRow := len(cells), rest == ""
+		var isRow bool
+		cells, isRow = p.readLine(cells[:0], line)
+		n := len(cells)
 		ruled := !afterRow && !p.trimmed && n != p.width && (n < 2 || len(marksIn(line, 2)) == 1 && pitchOf(line) == 1 && !strings.ContainsFunc(line, isWordy))
 		if isRow && (ruled || p.digits() && n < min(p.width, max(4, p.width/2))) {
 			n = 0 // a ruled line, or a lone number
@@ -1263,6 +1293,7 @@ func (t *transcript) readAnswers(head string, told hints) (end int, err error) {
 	defer func() { t.settings = told.given.over(t.settings) }()
 	// A script of bare Enters holds no answers.
 	scripted, ruled := strings.Join(told.script, "") != "", told.given.knows(ruleTopic)
+	head = head[:min(len(head), maxSample)]
 	asked, echoed, err := findQuestions(head)
 	if err != nil && !ruled {
 		return 0, err
