@@ -256,9 +256,10 @@ func TestHabitsOfRealPrograms(t *testing.T) {
 		"a list of lists": {func(b *board) string {
 			return "[[" + strings.ReplaceAll(strings.TrimSpace(draw(b, "1", "0", ", ")), "\n", "], [") + "]]\n"
 		}, ""},
-		"back to back":     {func(b *board) string { return draw(b, "*", ".", "") }, size},
-		"no line breaks":   {func(b *board) string { return strings.ReplaceAll(stars(b), "\n", "") }, size},
-		"the same, spaced": {func(b *board) string { return strings.ReplaceAll(draw(b, "o ", "  ", ""), "\n", "") }, size},
+		"back to back":                   {func(b *board) string { return draw(b, "*", ".", "") }, size},
+		"no line breaks":                 {func(b *board) string { return strings.ReplaceAll(stars(b), "\n", "") }, size},
+		"the same, in dots among blanks": {func(b *board) string { return strings.ReplaceAll(draw(b, ".", " ", ""), "\n", "") }, size},
+		"the same, spaced":               {func(b *board) string { return strings.ReplaceAll(draw(b, "o ", "  ", ""), "\n", "") }, size},
 		"a board to a line": {func(b *board) string {
 			return "\n" + strings.ReplaceAll(draw(b, "X", " ", ""), "\n", "") + "Return for more:\n"
 		}, size},
@@ -278,6 +279,22 @@ func TestHabitsOfRealPrograms(t *testing.T) {
 			if v := check(t, text, "-rule Life"); want[0] == 'o' && !strings.HasPrefix(v, want) && !regexp.MustCompile("^not judged.*-size").MatchString(v) {
 				t.Errorf("%s, without flags: %s", name, v)
 			}
+		}
+	}
+}
+
+func TestAGliderOnTheTextbooksBoard(t *testing.T) {
+	for name, show := range map[string]func(*board) string{
+		"lists":          func(b *board) string { return replace(draw(b, "1", "0", ", "), "(?m)^.+$", "[$0]") + "\n" },
+		"# and dots":     func(b *board) string { return draw(b, "#", ".", "  ") + "\n" },
+		"the textbook's": func(b *board) string { return draw(b, "*", " ", "") + "Return for more: " },
+	} {
+		text := ""
+		for b, step := paste(newBoard(80, 22), picture(glider), 38, 9), 0; step < 13; b, step = plainStep(b, conway()), step+1 {
+			text += show(b)
+		}
+		if v := check(t, text, "-rule Life"); !strings.HasPrefix(v, "ok, 12 steps") {
+			t.Errorf("%s: %s", name, v)
 		}
 	}
 }

@@ -370,7 +370,9 @@ func findBoards(texts []string, known settings, m marks, mayUnfold bool) (best p
 			}
 		}
 		hopeless := best.boards == 0 && sample >= maxSample
-		if whole || hopeless || best.boards >= 1000 || best.boards >= 2 && best.height > 1 && best.score > sample/8 {
+		// In a small sample, the dead rows above and below a few live cells may pass for boards.
+		convincing := best.boards >= 3 && best.height > 1 && best.alive && best.score > sample/8
+		if whole || hopeless || best.boards >= 1000 || convincing {
 			if unfolding.X > 0 {
 				best.text = best.unfold(best.text, unfolding.X, unfolding.Y)
 			}
@@ -593,6 +595,9 @@ func (l layout) unfold(text string, width, height int) string {
 				skip = n % width
 			}
 			if n < width || height == 0 && (n > width+3 || !strings.ContainsRune(stretch, l.dead)) {
+				continue
+			}
+			if l.gaps && strings.Contains(stretch, "  ") && len(marksIn(stretch, 2)) < 2 { // then the blanks are the other mark
 				continue
 			}
 			seen := -skip
