@@ -38,7 +38,7 @@ import (
 	"time"
 )
 
-const version = "1.0.0"
+const version = "1.1.0"
 
 const usage = `Conway's Game of Life. Run life with no arguments, answer five questions, and
 press Enter for each step until the board stabilizes; q quits. The answers
@@ -67,7 +67,8 @@ A run:
   -steps N          end at step N; with -find, give up on a board there
   -until WHEN       stop at any repeat (the default), when still, or never
   -auto             do not wait for Enter
-  -delay TIME       wait this long instead, such as 100ms; animates a terminal
+  -delay TIME       wait this long instead, such as 100ms; animates a terminal,
+                    with keys to pause, pan and zoom
   -summary          print only one line, about the last step
   -final            print that line and the last board
   -style STYLE      tiles, stars, dots, big or compact

@@ -149,35 +149,6 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// TestReadme runs each "$ life" line of the README. A line "..." ends what is compared.
-func TestReadme(t *testing.T) {
-	runs := strings.Split(contentOf(t, "README.md"), "\n$ ")[1:]
-	if len(runs) == 0 {
-		t.Fatal("the README shows no runs")
-	}
-	for _, shown := range runs {
-		shown, _, _ = strings.Cut(shown+"\n", "```")
-		command, want, _ := strings.Cut(shown, "\n")
-		command, golden, diffed := strings.Cut(command, " | diff - ")
-		got := shell(t, command)
-		if diffed {
-			sameText(t, command, got, contentOf(t, golden))
-			got = ""
-		}
-		var trimmed strings.Builder
-		for _, line := range strings.SplitAfter(got, "\n") {
-			if line != "" {
-				trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
-			}
-		}
-		got = trimmed.String()
-		if start, _, cut := strings.Cut(want, "\n...\n"); cut {
-			got, want = got[:min(len(got), len(start))], start
-		}
-		sameText(t, command, got, want)
-	}
-}
-
 func TestBadFlags(t *testing.T) {
 	for args, words := range map[string]string{
 		"-nonsense":                        "-nonsense",

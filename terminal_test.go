@@ -2,7 +2,7 @@
 
 package main
 
-// The real program as a process: with signals, pipes and a pseudo-terminal.
+// The real program as a process: in a shell, with signals, pipes and a pseudo-terminal.
 
 import (
 	"cmp"
@@ -393,6 +393,26 @@ func TestAFrameFitsTheTerminal(t *testing.T) {
 		for _, size := range [][2]int{{21, 8}, {5, 3}, {4, 1}, {30, 30}} {
 			term.resize(uint16(size[0]), uint16(size[1]))
 			term.sees(fmt.Sprintf(`\A(.{0,%[1]d}\n){%d}.{0,%[1]d}\z`, size[0], size[1]-1))
+		}
+	}
+}
+
+// TestReadme runs each command that the README shows after a $. A line "..." stands for any lines.
+func TestReadme(t *testing.T) {
+	t.Parallel()
+	runs := strings.Split(contentOf(t, "README.md"), "\n$ ")[1:]
+	if len(runs) == 0 {
+		t.Fatal("the README shows no runs")
+	}
+	for _, shown := range runs {
+		shown, _, _ = strings.Cut(shown+"\n", "```")
+		command, want, _ := strings.Cut(shown, "\n")
+		cmd := shellScript(t, command)
+		cmd.Dir = ""
+		out, _ := cmd.CombinedOutput()
+		expression := strings.ReplaceAll(regexp.QuoteMeta(want), `\.\.\.`+"\n", `(?:.*\n)*`)
+		if got := replace(string(out), ` +\n`, "\n"); !regexp.MustCompile(`\A` + expression + `\z`).MatchString(got) {
+			t.Errorf("%s printed\n%.1500s\nand not\n%s", command, got, want)
 		}
 	}
 }

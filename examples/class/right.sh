@@ -1,0 +1,2 @@
+# A stand-in for a right submission.
+exec life -seed 1
