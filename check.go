@@ -139,6 +139,12 @@ func openTrial(t *transcript, told hints) (*trial, error) {
 	if t.startsTwice && newTrial(t, t.likeliest, told, 0).first == 1 { // so it is no still life
 		t.dropFirst()
 	}
+	if t.endsTwice && newTrial(t, t.likeliest, told, 0).first == t.boards-1 { // so it may be the final state
+		t.boards--
+		if tr := newTrial(t, t.likeliest, told, 0); tr.endingFault(tr.rule) != "" {
+			t.boards++
+		}
+	}
 	mayInvert := told.marks == marks{} && !t.marks.standard() && t.marks.live != '*'
 	var right *trial
 	for _, v := range t.views {
@@ -681,7 +687,7 @@ func (t *trial) describeEnding(v *verdict) {
 	case t.claim != nil:
 		v.say("The run says that it stabilized.")
 	case t.shows(t.board(t.boards-1), t.boards-1):
-		v.say("The run stabilized, but was cut off or ended without saying so.")
+		v.say("The run stabilized, and then was cut off or ended.")
 	case t.partial:
 		v.say("The run was cut off in the board after step %d.", t.lastStep())
 	default:

@@ -347,6 +347,13 @@ func TestOtherDialogues(t *testing.T) {
 		"step 1 is step 0 again":      {asked + "Step 0:\n" + start + replace(played, `Step 0`, "Step 1")[:len(start)+8], "", "wrong at step 1"},
 		"an empty board first":        {empty + "Cells?\n" + unnumbered, "-rule Life", "ok, 4 steps"},
 		"a board that is being drawn": {empty + "Next:\n" + draw(one, "A", "d", " ") + "Next:\n" + empty, "-rule Life", "ok, 1 steps"},
+		"a menu, and cells added":     {"Cells to add: " + empty + "Cells to add: " + draw(one, "A", "d", " ") + "Next:\n" + empty, "-rule Life", "ok, 1 steps"},
+		"boards before the numbers":   {start + "Y?\n" + empty + "Y?\n" + played, "-rule Life", "ok, 4 steps"},
+		"the last step twice":         {asked + played + "Step 4:\n" + draw(s.grids[4], "A", "d", " "), "", "ok, 4 steps"},
+		"the same, renumbered":        {asked + played + "Step 5:\nGame over\n" + draw(s.grids[4], "A", "d", " "), "", "ok, 4 steps"},
+		"the same, with a claim":      {asked + played + "Step 5:\nIt has stabilized\n" + draw(s.grids[4], "A", "d", " "), "", "wrong at step 5"},
+		"numbers below, from step 1":  {start + "\n" + replace(played[strings.Index(played, "Step 1"):], `(?s)Step (\d):\n(.*?)Press.*?\n`, "${2}Iteration $1\n"), "-rule Life", "ok, 4 steps"},
+		"the end again, in new words": {asked + unnumbered + "Done.\nNext:\n" + draw(s.grids[4], "A", "d", " "), "", "ok, 4 steps"},
 		"questions of its own":        {"Percent of cells alive: 35\nGrid size: 196\n" + played, "-rule Life", "ok, 4 steps"},
 		"numbers from 1, below":       {replace(played, `(?s)Step (\d):\n(.*?)Press.*?\n`, "${2}Day 1$1\n"), "-rule Life", "ok, 4 steps"},
 	} {

@@ -275,7 +275,7 @@ func hasWord(line string) bool {
 }
 
 // isPlain is false of any byte that bare may take away.
-func isPlain(c byte) bool { return ' ' <= c && c < '{' && strings.IndexByte(`,"'#()[]`, c) < 0 }
+func isPlain(c byte) bool { return ' ' <= c && c < '{' && strings.IndexByte(`,;"'#()[]`, c) < 0 }
 
 // inside takes the label or the frame off a row.
 func (l layout) inside(row string) (string, bool) {
@@ -309,7 +309,7 @@ func bare(line string) string {
 	plain := true
 	for i := 0; i < len(line) && plain; i++ {
 		c := line[i]
-		plain = ' ' <= c && c < '{' && c != ',' && c != '"' && c != ')' && c != ']'
+		plain = ' ' <= c && c < '{' && c != ',' && c != ';' && c != '"' && c != ')' && c != ']'
 	}
 	if plain || !utf8.ValidString(line) {
 		return line
@@ -329,7 +329,7 @@ func bare(line string) string {
 		row = strings.TrimRight(strings.TrimLeft(strings.TrimPrefix(list, "#2A"), "[({"), "])}")
 		row = strings.TrimSuffix(listWords().Replace(row+" "), " ")
 	}
-	for _, separator := range [...]string{",", "\t", "|", "│", "][", "] ["} {
+	for _, separator := range [...]string{",", ";", "\t", "|", "│", "][", "] ["} {
 		if strings.Contains(strings.TrimLeft(row, "\t"), separator) {
 			return joinFields(row, separator)
 		}

@@ -90,7 +90,7 @@ func TestGridsThatAreWholeBoards(t *testing.T) {
 		lists := replace(draw(b, "1", "0", ", "), `(?m)^.+$`, "[$0]")
 		nested := "[" + strings.ReplaceAll(strings.TrimSpace(lists), "\n", ",") + "]"
 		for name, text := range map[string]string{
-			"packed digits": draw(b, "1", "0", ""), "spaced digits": draw(b, "1", "0", " "), "CSV": draw(b, "1", "0", ","), "TSV": draw(b, "1", "0", "\t"),
+			"packed digits": draw(b, "1", "0", ""), "spaced digits": draw(b, "1", "0", " "), "CSV": draw(b, "1", "0", ","), "semicolons": draw(b, "1", "0", ";"), "TSV": draw(b, "1", "0", "\t"),
 			"Python": lists, "JSON": nested, "JSON, a cell to a line": replace(nested, `[\[,]`, "$0\n  "),
 			"JSON booleans":       strings.NewReplacer("1", "true", "0", "false").Replace(nested),
 			"Lisp":                "#2A(" + replace(draw(b, "A", "d", " "), `(?m)^.+$`, "($0)") + ")\n",

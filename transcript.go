@@ -51,6 +51,7 @@ type transcript struct {
 	views       []view // the ways to find the cells in those boards
 	likeliest   view
 	startsTwice bool  // the first board, which has no number, comes again before any change
+	endsTwice   bool  // the last board comes again, under a new number but with closing words
 	doubt       error // why a wrong board might be a misreading
 
 	claim   *claim // the first one
@@ -839,7 +840,7 @@ func padding(text string) int {
 // A gap is the text above a board, or below the last.
 type gap struct {
 	heading *heading
-	label   string // its last line with words
+	words   string // its first, without the numbers
 	paused  bool
 	typed   string // at the pause
 	repeats int    // how often the same pause or label stands in it
@@ -928,8 +929,8 @@ func (r *runReader) readGap(i, start int) (g gap) {
 				g.typed = r.typedAt(line)
 			}
 		}
-		if strings.ContainsFunc(line, unicode.IsLetter) {
-			g.label = longestWords(line)
+		if strings.ContainsFunc(line, unicode.IsLetter) && len(g.words) < 200 {
+			g.words += longestWords(line)
 		}
 		if (paused || strings.HasSuffix(line, ":")) && len(seen) < 100 && !g.askedAgain {
 			seen[line]++
@@ -995,7 +996,10 @@ func (r *runReader) learnHabits(start int) {
 	}
 	// With no heading above the first board, they may all stand below their boards.
 	first, final := r.readGap(1, start).heading, r.readGap(len(r.spans), start).heading
-	if r.readGap(0, start).heading == nil && first != nil && last > 1 {
+	if first == nil && last > 2 && r.readGap(0, start).heading == nil { // and the start may have none
+		second := r.readGap(2, start).heading
+		r.below = second != nil && second.step == 1 && !second.leads && final != nil && final.step == len(r.spans)-1
+	} else if first != nil && last > 1 && r.readGap(0, start).heading == nil {
 		r.below = first.step == 0 && !r.printed.same(0, 1) ||
 			(first.step == 0 || !first.afterPause) && !first.leads && final != nil && final.step == first.step+len(r.spans)-1
 	}
@@ -1006,9 +1010,10 @@ func (r *runReader) readRun(start int) error {
 	r.learnHabits(start)
 	r.shown = stack{width: r.printed.width, height: r.printed.height}
 	var (
-		hasFinal bool // a board follows the last step
-		g, next  = gap{}, r.readGap(0, start)
-		i        int
+		hasFinal     bool // a board follows the last step
+		everNumbered bool
+		g, next      = gap{}, r.readGap(0, start)
+		i            int
 	)
 	nextGap := func() {
 		if g = next; i < len(r.spans) {
@@ -1022,7 +1027,10 @@ func (r *runReader) readRun(start int) error {
 		}
 		first, again := r.boards == 0, r.boards > 0 && bytes.Equal(r.printed.packed(i), r.shown.packed(r.shown.count()-1))
 		startsAgain := r.boards == 1 && !r.numbered && again
-		if r.startsTwice = r.startsTwice || startsAgain && !last && !r.printed.same(i, i+1); startsAgain && h != nil && h.step == 0 || r.isBeingDrawn(i, r.numbered || h != nil) {
+		r.startsTwice = r.startsTwice || startsAgain && !last && !r.printed.same(i, i+1)
+		// Where the numbers begin only now, the boards so far were part of setting up.
+		begins := h != nil && !everNumbered && (startsAgain && h.step == 0 || r.foreign && !r.below && h.step <= 1 && r.boards > 1)
+		if everNumbered = everNumbered || h != nil; begins || r.isBeingDrawn(i, everNumbered) {
 			first, r.shown.cells, r.boards, r.enters, r.startsTwice = true, nil, 0, nil, false // the start once more
 		}
 		if first && h != nil && (h.step <= 1 || r.prompts() == nil && h.step < huge/2) {
@@ -1039,6 +1047,9 @@ func (r *runReader) readRun(start int) error {
 			r.takeClosingLine(&g, next)
 		}
 		switch err := r.missedBoard(g, r.numbered || first); {
+		case err == nil && again && !first && !g.closing && h != nil && h.step == step-1: // the same step once more
+			i++
+			continue
 		case err != nil && (!inOrder || g.closing || first && step > 0):
 			return err
 		case h != nil && !inOrder && !(g.closing && h.step == step-1):
@@ -1053,7 +1064,8 @@ func (r *runReader) readRun(start int) error {
 		}
 		// The last step again is the final state in any wording, so long as that is new.
 		r.shown.cells = append(r.shown.cells, r.printed.packed(i-1)...)
-		hasFinal = !first && !inOrder && (g.closing || again && r.boards > 1 && (r.numbered || last && g.label != r.usual.label))
+		hasFinal = !first && !inOrder && (g.closing || again && r.boards > 1 && (r.numbered || last && g.words != r.usual.words))
+		r.endsTwice = inOrder && again && g.closing
 		if r.boards = r.shown.count(); hasFinal {
 			r.boards--
 		} else {
@@ -1076,7 +1088,7 @@ func (r *runReader) readRun(start int) error {
 // isBeingDrawn is true while a program without answers shows an empty board, and
 // then that board again after each cell that the user adds.
 func (r *runReader) isBeingDrawn(i int, numbered bool) bool {
-	if r.boards != 1 || numbered || r.prompts() != nil || r.knows(tilesTopic) || r.rule.birth.has(0) || anyAlive(r.printed.packed(0)) {
+	if r.boards != 1 || numbered || !r.foreign || r.knows(tilesTopic) || r.rule.birth.has(0) || anyAlive(r.printed.packed(0)) {
 		return false
 	}
 	before, now := r.printed.board(i-1), r.printed.board(i)
@@ -1317,12 +1329,12 @@ func (t *transcript) readAnswers(head string, told hints) (end int, err error) {
 	t.foreign = ruled && !slices.ContainsFunc(asked[:], func(e *exchange) bool { return e != nil && isList(e.topic) })
 	for q := range questionCount {
 		e := tries[q]
-		if asked[q] != nil {
+		stray := t.foreign && (asked[q] == nil || e.topic != q || q == askTiles && !strings.Contains(strings.ToLower(e.prompt), "tiles"))
+		if asked[q] != nil && !stray {
 			t.asked[q], end = e, max(end, e.end)
 		}
 		switch known := e != nil && (echoed || scripted); {
-		case told.given.knows(q.topic()):
-		case t.foreign && (asked[q] == nil || e.topic != q || q == askTiles && !strings.Contains(strings.ToLower(e.prompt), "tiles")):
+		case told.given.knows(q.topic()), stray:
 		case known:
 			if err := t.accept(q, e.answer()); err == nil {
 				t.known |= q.topic()
