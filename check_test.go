@@ -239,6 +239,7 @@ func TestHabitsOfRealPrograms(t *testing.T) {
 	}{
 		"a prompt before the first row": {func(b *board) string { return stars(b) + "Return for more: " }, ""},
 		"a prompt without words":        {func(b *board) string { return replace(draw(b, "1", "0", ", "), "(?m)^.+$", "[$0]") + "> " }, ""},
+		"a prompt before wide gaps":     {func(b *board) string { return draw(b, "1", "0", "  ") + "More: " }, size},
 		"a prompt of dots":              {func(b *board) string { return draw(b, "*", ".", "") + "Return for more..." }, ""},
 		"a prompt after the last row":   {func(b *board) string { return strings.TrimSuffix(draw(b, "#", ".", ""), "\n") + "Press enter\n" }, ""},
 		"only cleared screens":          {func(b *board) string { return "\x1b[2J\x1b[H" + strings.TrimSuffix(stars(b), "\n") }, ""},

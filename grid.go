@@ -6,6 +6,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math/bits"
 	"slices"
@@ -190,6 +191,11 @@ func (m marks) standard() bool { return m == marks{'A', 'd'} || m == marks{'1', 
 // inDoubt is true if nothing says which of two marks is the dead one.
 func (m marks) inDoubt() bool { return m.dead != 0 && !strings.ContainsRune(deadMarks, m.dead) }
 
+func errInDoubt(m marks) error {
+	return fmt.Errorf("it is not clear which of %q and %q is alive; pass -marks %q or -marks %q, the live one first",
+		m.live, m.dead, string(m.live)+string(m.dead), string(m.dead)+string(m.live))
+}
+
 // marksOf sorts one mark or two into live and dead.
 func marksOf(a, b rune) marks {
 	m := marks{a, b}
@@ -258,6 +264,8 @@ func (l layout) readLine(to []byte, line string) (cells []byte, isRow bool) {
 	}
 	return cells, rest == ""
 }
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // hasWord looks for three different letters in a row, which two marks cannot be.
 func hasWord(line string) bool {
@@ -387,6 +395,12 @@ func marksIn(row string, most int) (found []rune) {
 		}
 	}
 	return found
+}
+
+// pair returns the first two marks, with 0 for any that is missing.
+func pair(found []rune) (first, second rune) {
+	found = append(slices.Clone(found), 0, 0)
+	return found[0], found[1]
 }
 
 // isWide is true of the marks that take two columns of a terminal: emoji, and the scripts of East Asia.

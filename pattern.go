@@ -845,8 +845,6 @@ func (g *gridReader) isFrame(l gridLine) bool {
 	return g.framed && !l.framed && !l.blank() && !strings.ContainsFunc(l.raw, isWordy) && strings.ContainsAny(l.raw, "-=_─━═")
 }
 
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
 // survey returns the rows in the head of a file, and takes in what stands above them.
 func (g *gridReader) survey(head []byte, cut bool) (rows []gridLine, err error) {
 	g.heading, g.size, g.top, g.framed = "", nil, 0, false
@@ -1007,21 +1005,10 @@ func (g *gridReader) chooseLayout(rows []gridLine, m marks, endsEmpty bool) erro
 	return nil
 }
 
-// pair returns the first two marks, with 0 for any that is missing.
-func pair(found []rune) (first, second rune) {
-	found = append(slices.Clone(found), 0, 0)
-	return found[0], found[1]
-}
-
 var errColors = errors.New("a printed board in Immigration's two colors cannot be read back; -save keeps one as RLE")
 
 func errStyle(s style) error {
 	return fmt.Errorf("a board in the style %v cannot be read back; print it with -style dots, or use -save", s)
-}
-
-func errInDoubt(m marks) error {
-	return fmt.Errorf("it is not clear which of %q and %q is alive; pass -marks %q or -marks %q, the live one first",
-		m.live, m.dead, string(m.live)+string(m.dead), string(m.dead)+string(m.live))
 }
 
 // add reads one line.

@@ -598,7 +598,7 @@ func (l layout) unfold(text string, width, height int) string {
 			if n < width || height == 0 && (n > width+3 || !strings.ContainsRune(stretch, l.dead)) {
 				continue
 			}
-			if l.gaps && strings.Contains(stretch, "  ") && len(marksIn(stretch, 2)) < 2 { // then the blanks are the other mark
+			if l.gaps && strings.Contains(stretch, "  ") && len(marksIn(stretch, 2)) < 2 && pitchOf(stretch) == 0 { // then the blanks are the other mark
 				continue
 			}
 			seen := -skip
