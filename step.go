@@ -640,7 +640,7 @@ type scratch struct {
 	west, middle, east *patch // the tile, and those beside it
 	above, below       line   // the rows around those to compute
 	seam               [2]patch
-	fresh, freshB      patch
+	fresh              patch
 
 	// Row y is at y+1, so that there is room for one above the tile and one below.
 	sides, across, acrossUp   rowSums // what a row adds to its own counts, and to those below and above
@@ -665,29 +665,38 @@ func (g *game) stepNear(tiles []*tile, s *scratch, total *tally) {
 		if !g.busy {
 			top, bottom = bits.TrailingZeros64(t.dirty), min(bottom, bits.Len64(t.dirty))
 		}
-		var c change
 		if g.votes != nil {
-			g.compute(g.votes, t, 3-to, top, bottom, s)
-			s.freshB = s.fresh
+			t.finish(g.stepColors(t, top, bottom, s, total), total)
+			continue
 		}
 		g.compute(g.near, t, 1-to, top, bottom, s)
-		if g.votes != nil { // a survivor keeps its color, and a newborn goes by the votes
-			votes := s.freshB
-			s.freshB = *t.cells[2+to]
-			for y := top; y < bottom; y++ {
-				s.freshB[y] = s.fresh[y] & (t.cells[3-to][y] | votes[y]&^t.cells[1-to][y])
-			}
-			c = g.store(t, 2+to, &s.freshB, top, bottom, total)
-		}
-		t.finish(c.with(g.store(t, to, &s.fresh, top, bottom, total)), total)
+		t.finish(g.store(t, to, &s.fresh, top, bottom, total), total)
 	}
+}
+
+// stepColors steps the live cells, and with one more generation those that are
+// B: a survivor keeps its color, and a newborn goes by its B neighbors' votes.
+func (g *game) stepColors(t *tile, top, bottom int, s *scratch, total *tally) change {
+	to := int(g.played & 1)
+	g.compute(g.votes, t, 3-to, top, bottom, s)
+	votes, colorB := s.fresh, *t.cells[2+to]
+	g.compute(g.near, t, 1-to, top, bottom, s)
+	for y := top; y < bottom; y++ {
+		colorB[y] = s.fresh[y] & (t.cells[3-to][y] | votes[y]&^t.cells[1-to][y])
+	}
+	return g.store(t, to, &s.fresh, top, bottom, total).with(g.store(t, 2+to, &colorB, top, bottom, total))
 }
 
 // compute puts the generation after some rows of one layer of a tile in s.fresh.
 func (g *game) compute(k *nearKernel, t *tile, layer, top, bottom int, s *scratch) {
 	layer &= 3
-	if first, last, old := uint(top)/bandRows, uint(bottom-1)/bandRows, t.cells[layer^1]; (top|bottom)%bandRows != 0 {
-		*s.fresh.band(first), *s.fresh.band(last) = *old.band(first), *old.band(last) // for store
+	// Store takes whole bands, so the rows beside those to compute must be there too.
+	if old, first, last := t.cells[layer^1], uint(top)/bandRows, uint(bottom-1)/bandRows; (top|bottom)%bandRows != 0 {
+		rows := *old.band(first) // by way of a variable, the copy needs no call
+		if *s.fresh.band(first) = rows; last != first {
+			rows = *old.band(last)
+			*s.fresh.band(last) = rows
+		}
 	}
 	s.west, s.middle, s.east = t.near[west].cells[layer], t.cells[layer], t.near[east].cells[layer]
 	if top > 0 {
