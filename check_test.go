@@ -429,6 +429,17 @@ func TestOurOwnRunsPassAndReplayExactly(t *testing.T) {
 	}
 }
 
+// On a tiny board, a row such as A d A could pass for a d in a frame.
+func TestTinyBoardsInEveryStyle(t *testing.T) {
+	for seed := range 300 {
+		flags := fmt.Sprintf("-seed %d -steps 2 -until never -style %s", seed, style(seed%3))
+		text := life(fmt.Sprintf("3x%d\n1\n1 2\n1\n%d\n\n\n", 1+seed%2, seed%4), flags).succeeds(t)
+		if v := life(text, "-check - -neighbors square").out; !strings.HasPrefix(v, "-: ok, 2 steps") {
+			t.Fatalf("%s%s", v, text)
+		}
+	}
+}
+
 func TestRunsWithFewerQuestions(t *testing.T) {
 	for _, c := range []struct{ run, script, flags string }{
 		{"glider", "\n\nq\n", "-rule Life"},

@@ -543,8 +543,8 @@ func (p printing) fit(text string, known settings) printing {
 			t.width, t.height, t.first = size.X, size.Y, b.start
 		}
 		t.boards, t.score, t.alive = t.boards+n, t.score+b.bytes, t.alive || b.alive
-		if p.frame != 0 { // which accounts for a line above and one below too
-			t.score += 3 * b.bytes / b.height
+		if p.frame != 0 && slices.Equal(marksIn(lastLine(text[:b.start]), 2), []rune{p.frame}) {
+			t.score += 2*b.bytes/b.height + 1 // the frame accounts for a line above and one below too
 		}
 		tallies[size] = t
 		// A lone block, ruled lines, tables of numbers and mere blanks are seldom the boards.
