@@ -1283,7 +1283,7 @@ func (g *game) returnsAfter(ctx context.Context, steps int) bool {
 
 // A history holds the hashes of the latest boards. It is a hash table whose
 // slots form a ring, so that each new step overwrites the oldest: a map would
-// take four times the memory, and more time than a small board's step.
+// take more memory, and more time than a small board's step.
 type history struct {
 	slots []slot // step n, counted from 1, is in slot n % len(slots)
 	steps uint32 // may wrap around, since only differences matter
