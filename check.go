@@ -450,13 +450,6 @@ func (t *trial) wrongCells(r reading, limit int64) (wrong int64) {
 	return wrong
 }
 
-func bit(set bool) uint8 {
-	if set {
-		return 1
-	}
-	return 0
-}
-
 // sweep goes through the step to board i as a student's loop does. It visits each
 // cell with its count, and changes it to what visit returns before going on.
 func (t *trial) sweep(i int, r rule, visit func(was, found uint8, neighbors int) (now uint8, more bool)) {

@@ -37,7 +37,11 @@ func under(r rule) func(*board) *board { return func(b *board) *board { return p
 func inPlaceUnder(r rule) func(*board) *board {
 	return func(b *board) *board {
 		b = b.clone()
-		r.generation(b, b, b.area())
+		for y := range b.height {
+			for x := range b.width {
+				b.set(x, y, r.lives(b.alive(x, y), r.neighbors(b, x, y)))
+			}
+		}
 		return b
 	}
 }
@@ -308,7 +312,7 @@ func TestDoubtIsNeverAVerdict(t *testing.T) {
 		ages += fmt.Sprintln(step) + regexp.MustCompile(`\*`).ReplaceAllStringFunc(draw(right.grids[0], "*", ".", ""), func(string) string { return pick(random, "1", "2", "3") })
 	}
 	for b, step := picture(glider), 0; step < 8; b, step = plainStep(b, ruleOf("Life:P0")), step+1 {
-		boxes += draw(trimmed(b), "*", ".", "") + "\n"
+		boxes += draw(b.trimmed(), "*", ".", "") + "\n"
 	}
 	for name, c := range map[string][3]string{
 		"O and X":                  {right.steps("O", "X", ""), "", "^ok, 4 steps"},

@@ -135,7 +135,7 @@ func builtinNames(r rule) map[object]string {
 	const longestPeriod = 30 // twice that of any of them in Conway's rule
 	names := map[object]string{}
 	for _, b := range builtins() {
-		cells := liveCells(ownPattern(b.text))
+		cells := ownPattern(b.text).liveCells()
 		if o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod); ok && names[o] == "" {
 			names[o] = b.name
 		}
@@ -261,7 +261,7 @@ func (s *splitter) draw(b *board, pieces ...piece) {
 
 // takeAll empties b into pieces, whose cells are linked by gaps of at most reach.
 func (s *splitter) takeAll(b *board, reach int) (pieces []piece) {
-	for _, at := range liveCells(b) {
+	for _, at := range b.liveCells() {
 		if b.alive(at.X, at.Y) {
 			pieces = append(pieces, s.take(b, at, reach))
 		}
@@ -290,7 +290,7 @@ func (s *splitter) eachLiveNear(b *board, center image.Point, reach int, visit f
 		reachX, reachY = min(reach, b.width/2), min(reach, b.height/2)
 	}
 	for y := center.Y - reachY; y <= center.Y+reachY; y++ {
-		b.eachWord(s.rule.edges, center.X-reachX, center.X+reachX+1, y, func(x int, cells uint64) {
+		b.eachWord(s.rule.edges == torus, center.X-reachX, center.X+reachX+1, y, func(x int, cells uint64) {
 			for ; cells != 0; cells &= cells - 1 {
 				visit(image.Pt(x+bits.TrailingZeros64(cells), y))
 			}
@@ -355,7 +355,7 @@ func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o o
 			return o, false
 		}
 		g.advance()
-		phase := liveCells(g.board())
+		phase := g.board().liveCells()
 		if len(phase) == 0 || !boundsOf(phase).In(fence) {
 			return o, false
 		}
@@ -383,15 +383,6 @@ func firstForm(best object, cells []image.Point) object {
 		}
 	}
 	return best
-}
-
-func liveCells(b *board) (cells []image.Point) {
-	b.eachLiveWord(func(x, y int, word uint64) {
-		for ; word != 0; word &= word - 1 {
-			cells = append(cells, image.Pt(x+bits.TrailingZeros64(word), y))
-		}
-	})
-	return cells
 }
 
 func boundsOf(cells []image.Point) (bounds image.Rectangle) {

@@ -125,7 +125,7 @@ func (p *printer) appendRow(text []byte, width, y int, colorB *board) []byte {
 		cells >>= 8
 	}
 	if colorB != nil {
-		colorB.eachWord(deadEdges, 0, width, y, func(x int, cells uint64) {
+		colorB.eachWord(false, 0, width, y, func(x int, cells uint64) {
 			for ; cells != 0; cells &= cells - 1 {
 				copy(room[(x+bits.TrailingZeros64(cells))*p.cellWidth:], p.colorB)
 			}
@@ -406,17 +406,6 @@ func pair(found []rune) (first, second rune) {
 // isWide is true of the marks that take two columns of a terminal: emoji, and the scripts of East Asia.
 func isWide(mark rune) bool {
 	return mark >= 0x1F000 || 0x2E80 <= mark && mark < 0xD7A4 || strings.ContainsRune("⬛⬜⚫⚪✅❌⭐", mark)
-}
-
-// addRow brings a row's live cells to life, from x, y rightwards.
-func (b *board) addRow(x, y int, cells []byte) {
-	for left := 0; left < len(cells); left += patchSide {
-		var word uint64
-		for i, cell := range cells[left:min(len(cells), left+patchSide)] {
-			word |= uint64(cell) << (i & 63)
-		}
-		b.add(x+left, y, word)
-	}
 }
 
 // isPause is true of a line that waits for the user, in any usual words.

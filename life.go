@@ -1,117 +1,97 @@
 package main
 
-// The game as the textbook tells it: a board, a rule, and the next generation.
+// The Game of Life, as the textbook tells it.
+//
+// The world is a board of cells, each of them alive or dead. From one
+// generation to the next, the fate of a cell depends on two things: whether it
+// is alive, and how many of its neighbors are.
+//
+// A game of the size that a course plays runs on this very code, so a change
+// made here shows at once. Only large or long games take a quicker way to the
+// same boards: see courseSized in game.go.
 
 import (
-	"image"
-	"math/bits"
 	"math/rand/v2"
-	"slices"
 )
-
-// A board is a grid of live and dead cells. Column x and row y count from 0 at
-// the top left. It is stored in square patches, and one that is missing is all
-// dead, so empty space costs nothing.
-type board struct {
-	width, height int
-	patches       map[place]*patch
-}
-
-// A patch has one word for each row, and one bit of the word for each cell,
-// with the leftmost cell in the lowest bit.
-type patch [patchSide]uint64
-
-const patchSide = 64
-
-// A place is the column and the row of a patch, counted in patches.
-type place struct{ x, y int32 }
-
-// placeOf divides by 64. Unlike /, a shift rounds negative numbers down too,
-// and likewise n&63 is a remainder that is never negative.
-func placeOf(x, y int) place { return place{int32(x >> 6), int32(y >> 6)} }
-
-func newBoard(width, height int) *board { return &board{width, height, map[place]*patch{}} }
-
-func (b *board) area() image.Rectangle { return image.Rect(0, 0, b.width, b.height) }
-
-func (b *board) alive(x, y int) bool {
-	p := b.patches[placeOf(x, y)]
-	return p != nil && p[y&63]>>(x&63)&1 == 1
-}
-
-func (b *board) set(x, y int, alive bool) {
-	if b.alive(x, y) != alive {
-		*b.word(x, y) ^= 1 << (x & 63)
-	}
-}
-
-// word points to the 64 cells that include the one at x, y, to change them.
-func (b *board) word(x, y int) *uint64 {
-	p := b.patches[placeOf(x, y)]
-	if p == nil {
-		p = new(patch)
-		b.patches[placeOf(x, y)] = p
-	}
-	return &p[y&63]
-}
-
-func (b *board) population() (total int) {
-	for _, p := range b.patches {
-		total += liveIn(p[:])
-	}
-	return total
-}
-
-func liveIn(words []uint64) (total int) {
-	for _, word := range words {
-		total += bits.OnesCount64(word)
-	}
-	return total
-}
-
-// randomBoard has exactly tiles live cells, and every such board is as likely:
-// each cell in turn is alive with the chance of tiles left over cells left.
-// Golden transcripts depend on these very draws, so they must never change.
-func randomBoard(width, height, tiles int, random *rand.Rand) *board {
-	b, cells := newBoard(width, height), width*height
-	for y := 0; y < height && tiles > 0; y++ {
-		for left := 0; left < width; left += patchSide {
-			var word uint64
-			for x := range min(patchSide, width-left) {
-				alive := 0
-				if random.IntN(cells) < tiles {
-					alive = 1
-				}
-				word |= uint64(alive) << x
-				tiles, cells = tiles-alive, cells-1
-			}
-			if word != 0 {
-				*b.word(left, y) = word
-			}
-		}
-	}
-	return b
-}
 
 // A rule says which cells are alive in the next generation.
 type rule struct {
-	survive   counts // a live cell with this many live neighbors stays alive
-	birth     counts // a dead cell with this many becomes alive
-	distance  int    // how far away a neighbor can be
-	shape     shape
-	edges     edges
-	twoColors bool // Immigration: a newborn is A or B, like most of its three parents
+	survive  counts // A live cell with this many live neighbors stays alive.
+	birth    counts // A dead cell with this many becomes alive.
+	distance int    // Neighbors are at most this far away.
+	shape    shape  // They lie in this shape around the cell.
+	edges    edges  // This lies beyond the sides of the board.
+
+	// In the variant called Immigration, each live cell has one of two colors.
+	// The colors do not change which cells live.
+	twoColors bool
 }
 
-func conway() rule { return rule{survive: counts{{2, 3}}, birth: counts{{3, 3}}, distance: 1} }
+// conway is the rule that John Conway chose: a cell survives with two or three
+// live neighbors, and is born with exactly three.
+func conway() rule {
+	return rule{
+		survive:  counts{{low: 2, high: 3}},
+		birth:    counts{{low: 3, high: 3}},
+		distance: 1,
+		shape:    square,
+		edges:    deadEdges,
+	}
+}
+
+// generation returns the board that follows now. All cells change at once, so
+// the new ones go on a second board while the old ones are still being counted.
+func (r rule) generation(now *board) *board {
+	next := newBoard(now.width, now.height)
+	for y := range now.height {
+		for x := range now.width {
+			alive := now.alive(x, y)
+			neighbors := r.neighbors(now, x, y)
+			next.set(x, y, r.lives(alive, neighbors))
+		}
+	}
+	return next
+}
+
+// lives reports whether a cell is alive in the next generation.
+func (r rule) lives(alive bool, neighbors int) bool {
+	if alive {
+		return r.survive.has(neighbors)
+	}
+	return r.birth.has(neighbors)
+}
+
+// neighbors counts the live neighbors of the cell in column x and row y.
+func (r rule) neighbors(b *board, x, y int) int {
+	count := 0
+	for dy := -r.distance; dy <= r.distance; dy++ {
+		left, right := r.row(dy)
+		for dx := left; dx <= right; dx++ {
+			if dx == 0 && dy == 0 {
+				continue // A cell is not its own neighbor.
+			}
+			column, row := r.edges.locate(b, x+dx, y+dy)
+			if b.alive(column, row) {
+				count++
+			}
+		}
+	}
+	return count
+}
 
 // counts is a set of neighbor counts: the list "2 5-7" is {{2, 2}, {5, 7}}.
 type counts []span
 
+// A span is the numbers from low to high, both included.
 type span struct{ low, high int }
 
 func (c counts) has(n int) bool {
-	return slices.ContainsFunc(c, func(s span) bool { return s.low <= n && n <= s.high })
+	for _, s := range c {
+		if s.low <= n && n <= s.high {
+			return true
+		}
+	}
+	return false
 }
 
 // A shape says which of the cells within a rule's distance are neighbors.
@@ -131,27 +111,31 @@ const (
 	hex
 )
 
-// row says from where to where the neighbors lie, dy rows below a cell.
+// row returns where one row of the shape begins and ends. The row is dy below
+// the middle cell, and left and right are measured from that cell too.
 func (r rule) row(dy int) (left, right int) {
-	d, away := r.distance, max(dy, -dy)
+	d := r.distance
 	switch {
 	case r.shape == cross && dy != 0:
 		return 0, 0
 	case r.shape == diamond:
-		return away - d, d - away
+		rowsAway := max(dy, -dy)
+		return rowsAway - d, d - rowsAway
 	case r.shape == hex:
 		return max(-d, dy-d), min(d, dy+d)
+	default:
+		return -d, d
 	}
-	return -d, d
 }
 
 // neighborhood is how many neighbors, live or dead, a cell has.
-func (r rule) neighborhood() (cells int) {
+func (r rule) neighborhood() int {
+	cells := 0
 	for dy := -r.distance; dy <= r.distance; dy++ {
 		left, right := r.row(dy)
 		cells += right - left + 1
 	}
-	return cells - 1
+	return cells - 1 // The cell in the middle does not count.
 }
 
 // edges says what lies beyond the sides of a board.
@@ -166,62 +150,48 @@ const (
 	crossSurface               // the far side, mirrored across all four
 )
 
-func (e edges) joined() bool  { return e >= torus }
-func (e edges) twisted() bool { return e > torus }
+// joined reports whether each side leads to the opposite one.
+func (e edges) joined() bool { return e == torus || e.twisted() }
 
-// locate returns the cell of b that is at x, y, which may be beyond its sides.
-func (e edges) locate(b *board, x, y int) (int, int) {
+// twisted reports whether the opposite side is seen as in a mirror.
+func (e edges) twisted() bool { return e == klein || e == sidewaysKlein || e == crossSurface }
+
+// locate returns the cell that is at x, y, which may be beyond the sides of b.
+// Unless the edges are joined, such a cell stays off the board, where it is dead.
+func (e edges) locate(b *board, x, y int) (column, row int) {
 	if !e.joined() {
 		return x, y
 	}
-	onX, onY := wrapped(x, b.width), wrapped(y, b.height)
-	overSide, overTop := onX != x, onY != y
-	if overTop && (e == klein || e == crossSurface) {
-		onX = b.width - 1 - onX
+	column = wrapped(x, b.width)
+	row = wrapped(y, b.height)
+	pastLeftOrRight := column != x
+	pastTopOrBottom := row != y
+	if pastTopOrBottom && (e == klein || e == crossSurface) {
+		column = b.width - 1 - column
 	}
-	if overSide && (e == sidewaysKlein || e == crossSurface) {
-		onY = b.height - 1 - onY
+	if pastLeftOrRight && (e == sidewaysKlein || e == crossSurface) {
+		row = b.height - 1 - row
 	}
-	return onX, onY
+	return column, row
 }
 
-// wrapped brings a row or a column back onto a board from beyond it.
-func wrapped(n, side int) int {
-	if 0 <= n && n < side {
-		return n
-	}
-	return (n%side + side) % side
-}
-
-// neighbors counts the live neighbors of the cell at x, y.
-func (r rule) neighbors(b *board, x, y int) (count int) {
-	for dy := -r.distance; dy <= r.distance; dy++ {
-		left, right := r.row(dy)
-		for dx := left; dx <= right; dx++ {
-			if (dx != 0 || dy != 0) && b.alive(r.edges.locate(b, x+dx, y+dy)) {
-				count++
+// randomBoard has exactly tiles live cells, and every such board is as likely.
+// Each cell in turn is alive with the chance of tiles left over cells left.
+// Golden transcripts depend on these very draws, so they must never change.
+func randomBoard(width, height, tiles int, random *rand.Rand) *board {
+	b := newBoard(width, height)
+	cells := width * height
+	row := make([]bool, width)
+	for y := 0; y < height && tiles > 0; y++ {
+		for x := range row {
+			alive := random.IntN(cells) < tiles
+			if alive {
+				tiles--
 			}
+			cells--
+			row[x] = alive
 		}
+		b.setRow(y, row)
 	}
-	return count
-}
-
-// lives says whether a cell is alive in the next generation.
-func (r rule) lives(alive bool, neighbors int) bool {
-	if alive {
-		return r.survive.has(neighbors)
-	}
-	return r.birth.has(neighbors)
-}
-
-// generation works out what becomes of the cells in an area of the board now.
-// All of them change at once, so the new ones go to a second board while the
-// old ones are still being counted. The file step.go does the same for 64 cells
-// at a time, and is tested against this.
-func (r rule) generation(now, next *board, area image.Rectangle) {
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			next.set(x, y, r.lives(now.alive(x, y), r.neighbors(now, x, y)))
-		}
-	}
+	return b
 }

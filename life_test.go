@@ -43,7 +43,7 @@ func pictureOf(b *board) string { return strings.Join(strings.Fields(draw(b, "*"
 
 // paste adds the live cells of part to b at left, top, wrapping at the edges.
 func paste(b, part *board, left, top int) *board {
-	for _, at := range liveCells(part) {
+	for _, at := range part.liveCells() {
 		b.set((left+at.X)%b.width, (top+at.Y)%b.height, true)
 	}
 	return b
@@ -88,12 +88,12 @@ func randomRule(random *rand.Rand, distance int, among ...edges) rule {
 
 // plainStep is life.go's generation, wherever a cell could live.
 func plainStep(b *board, r rule) *board {
-	next, area := newBoard(b.width, b.height), b.area()
-	if r.edges == noEdges {
-		area = b.bounds().Inset(-r.distance)
+	if r.edges != noEdges {
+		return r.generation(b)
 	}
-	r.generation(b, next, area)
-	return next
+	reach := b.bounds().Inset(-r.distance)
+	roomy := b.moved(reach.Min.Mul(-1), reach.Dx(), reach.Dy())
+	return r.generation(roomy).moved(reach.Min, b.width, b.height)
 }
 
 // agreesWithPlainStep plays both side by side.
@@ -138,7 +138,7 @@ func TestGeneration(t *testing.T) {
 		}
 	}
 	if b := plainStep(picture("***"), ruleOf("Life:P0")); b.population() != 3 || !b.alive(1, -1) || !b.alive(1, 1) {
-		t.Errorf("without edges, a blinker became %v", liveCells(b))
+		t.Errorf("without edges, a blinker became %v", b.liveCells())
 	}
 }
 
@@ -356,7 +356,7 @@ func TestImmigration(t *testing.T) {
 		g := newGame(live.clone(), colorB.clone(), r)
 		for step := 1; step <= 12; step++ {
 			next, nextB := plainStep(live, r), newBoard(width, height)
-			for _, at := range liveCells(next) {
+			for _, at := range next.liveCells() {
 				nextB.set(at.X, at.Y, colorB.alive(at.X, at.Y) || !live.alive(at.X, at.Y) && r.neighbors(colorB, at.X, at.Y) >= 2)
 			}
 			live, colorB = next, nextB

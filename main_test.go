@@ -583,7 +583,7 @@ func TestEveryListedObjectRepeatsAloneAndIsListedOnce(t *testing.T) {
 		for i, row := range rows {
 			number := func(row []string, field int) int { n, _ := strconv.Atoi(row[field]); return n }
 			shape := picture(row[5])
-			if !trimmed(loaded(t, row[4], "-")).equal(shape) || shape.population() != number(row, 3) {
+			if !loaded(t, row[4], "-").trimmed().equal(shape) || shape.population() != number(row, 3) {
 				t.Fatalf("%s: the RLE, cells and drawing disagree in %s", text, row[0])
 			}
 			if i > 0 && (number(row, 1) > number(rows[i-1], 1) || row[1] == rows[i-1][1] && row[4] <= rows[i-1][4]) {
@@ -608,13 +608,13 @@ func TestEveryListedObjectRepeatsAloneAndIsListedOnce(t *testing.T) {
 func orientations(b *board) (forms []string) {
 	for turn := range 8 {
 		turned := newBoard(1, 1)
-		for _, at := range liveCells(b) {
+		for _, at := range b.liveCells() {
 			if turn&4 != 0 {
 				at.X, at.Y = at.Y, at.X
 			}
 			turned.set(at.X*(1-turn&1*2), at.Y*(1-turn&2), true)
 		}
-		forms = append(forms, pictureOf(trimmed(turned)))
+		forms = append(forms, pictureOf(turned.trimmed()))
 	}
 	return forms
 }

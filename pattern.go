@@ -1194,7 +1194,7 @@ func eachRun(b, colorB *board, corner image.Point, visit func(n int, mark byte))
 	b.eachLiveWord(func(left, y int, cells uint64) {
 		var wordB uint64
 		if colorB != nil {
-			colorB.eachWord(deadEdges, left, left+patchSide, y, func(_ int, cells uint64) { wordB = cells })
+			colorB.eachWord(false, left, left+patchSide, y, func(_ int, cells uint64) { wordB = cells })
 		}
 		for cells != 0 {
 			start, mark, alike := bits.TrailingZeros64(cells), live, cells&^wordB

@@ -31,12 +31,6 @@ func loaded(t *testing.T, input, args string, more ...string) *board {
 	return picture(strings.TrimPrefix(life(input, args+" -steps 0 -style dots", more...).succeeds(t), "Step 0:"))
 }
 
-// trimmed is a board of just the live cells.
-func trimmed(b *board) *board {
-	box := b.bounds()
-	return b.moved(box.Min.Mul(-1), box.Dx(), box.Dy())
-}
-
 func gliderFiles() []string {
 	return []string{
 		"#N Glider\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
@@ -135,12 +129,12 @@ func TestGridsThatFloat(t *testing.T) {
 		"OX\nO\n": "** *.", ". *\n  *\n": "* *", "*.*\n\n*.*\n": "*.* ... *.*", "#P 0 0\n***\n#P 4 1\n*\n": "***.. ....*",
 	} {
 		b := loaded(t, text, "-")
-		if sameText(t, text, pictureOf(trimmed(b)), want); b.width != 80 {
+		if sameText(t, text, pictureOf(b.trimmed()), want); b.width != 80 {
 			t.Errorf("%q gives the size", text)
 		}
 	}
 	for flag, want := range map[string]string{"OX": "*.. ..*", "XO": ".** **."} {
-		sameText(t, flag, pictureOf(trimmed(loaded(t, "OXX\nXXO\n", "- -marks "+flag))), want)
+		sameText(t, flag, pictureOf(loaded(t, "OXX\nXXO\n", "- -marks "+flag).trimmed()), want)
 	}
 }
 

@@ -20,7 +20,6 @@ import (
 
 // The limits of the endless plane. The first keeps a column within 32 bits.
 const (
-	maxReach   = 1_000_000_000 // cells from the middle
 	maxPatches = 100_000
 )
 
@@ -477,13 +476,6 @@ func (g *game) wakeArea(area image.Rectangle) {
 	}
 }
 
-// plane is the cells that may live when there are no edges.
-func (b *board) plane() image.Rectangle {
-	return image.Rect(-maxReach, -maxReach, maxReach+1, maxReach+1).Add(b.middle())
-}
-
-func (b *board) middle() image.Point { return image.Pt(b.width/2, b.height/2) }
-
 func (g *game) neighbor(t *tile, side int) *tile {
 	if n := t.near[side]; n != g.void {
 		return n
@@ -737,11 +729,19 @@ func (g *game) compute(k *nearKernel, t *tile, layer, top, bottom int, s *scratc
 // redoRim takes the plain step on the outermost cells of a twisted board, which
 // the kernel has taken for a torus.
 func redoRim(r rule, now *board, at place, fresh *patch, top, bottom int) {
-	next, rows := &board{now.width, now.height, map[place]*patch{at: fresh}}, at.area()
+	rows := at.area()
 	rows.Min.Y, rows.Max.Y = rows.Min.Y+top, rows.Min.Y+bottom
 	w, h := now.width, now.height
 	for _, side := range [...]image.Rectangle{image.Rect(0, 0, w, 1), image.Rect(0, h-1, w, h), image.Rect(0, 0, 1, h), image.Rect(w-1, 0, w, h)} {
-		r.generation(now, next, side.Intersect(rows))
+		side = side.Intersect(rows)
+		for y := side.Min.Y; y < side.Max.Y; y++ {
+			for x := side.Min.X; x < side.Max.X; x++ {
+				fresh[inPatch(y)] &^= 1 << inPatch(x)
+				if r.lives(now.alive(x, y), r.neighbors(now, x, y)) {
+					fresh[inPatch(y)] |= 1 << inPatch(x)
+				}
+			}
+		}
 	}
 }
 
@@ -1053,7 +1053,7 @@ func farCounters(r rule) func(*board, image.Rectangle) rowCounter {
 			})
 		}
 		for i, l := range lines {
-			strips[i] = [2]*strip{newStrip(b, r.edges, left, area.Max.X+d), newStrip(b, r.edges, left, area.Max.X+d)}
+			strips[i] = [2]*strip{newStrip(b, r.edges == torus, left, area.Max.X+d), newStrip(b, r.edges == torus, left, area.Max.X+d)}
 			for dy := l.top - 1; dy < l.bottom; dy++ { // as they would be one row above the area
 				addRow(&lines[i], strips[i][0], area.Min.Y+dy, 1)
 			}
@@ -1164,7 +1164,7 @@ func byteCounters(r rule) func(*board, image.Rectangle) rowCounter {
 		const ringRows = 16
 		ring, stride := make([]byte, ringRows*(length+128)), length+128
 		bytesAt := func(x, y int) []byte { return ring[y&(ringRows-1)*stride+margin+x-left:] }
-		source := newStrip(b, r.edges, area.Min.X-d, area.Max.X+d)
+		source := newStrip(b, r.edges == torus, area.Min.X-d, area.Max.X+d)
 		// Rows above those that the area needs stay empty, so the sums can start at 0.
 		moveDown := func(y int) {
 			row := bytesAt(left, y+d)
@@ -1319,237 +1319,5 @@ func (h *history) grow(longest int) {
 	*h = history{slots: make([]slot, max(16, 16*len(old.slots)))}
 	for n := range old.steps {
 		h.add(old.slots[n+1].hash, longest)
-	}
-}
-
-// Boards, a word at a time.
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-// lowBits is a word whose lowest n bits are set: all of them if n is 64 or more.
-func lowBits(n int) uint64 { return 1<<n - 1 }
-
-func (at place) area() image.Rectangle {
-	return image.Rect(0, 0, patchSide, patchSide).Add(image.Pt(int(at.x)*patchSide, int(at.y)*patchSide))
-}
-
-// placesIn lists the places that an area overlaps, in reading order.
-func placesIn(area image.Rectangle) (places []place) {
-	first, last := placeOf(area.Min.X, area.Min.Y), placeOf(area.Max.X-1, area.Max.Y-1)
-	for y := first.y; y <= last.y; y++ {
-		for x := first.x; x <= last.x; x++ {
-			places = append(places, place{x, y})
-		}
-	}
-	return places
-}
-
-// places lists the places that have a patch, in reading order.
-func (b *board) places() []place {
-	places := make([]place, 0, len(b.patches))
-	for at := range b.patches {
-		places = append(places, at)
-	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) })
-	return places
-}
-
-// extent has a bit for the rows and the columns that hold live cells.
-func (p *patch) extent() (rows, columns uint64) {
-	for y, word := range p {
-		rows, columns = rows|min(word, 1)<<y, columns|word
-	}
-	return rows, columns
-}
-
-// box is the smallest area that holds some rows and columns of a patch.
-func (at place) box(rows, columns uint64) image.Rectangle {
-	if rows == 0 {
-		return image.Rectangle{}
-	}
-	return image.Rect(bits.TrailingZeros64(columns), bits.TrailingZeros64(rows), bits.Len64(columns), bits.Len64(rows)).Add(at.area().Min)
-}
-
-// bounds is the smallest area that holds the live cells.
-func (b *board) bounds() (box image.Rectangle) {
-	for at, p := range b.patches {
-		box = box.Union(at.box(p.extent()))
-	}
-	return box
-}
-
-// clone leaves out the empty patches.
-func (b *board) clone() *board {
-	c := newBoard(b.width, b.height)
-	for at, p := range b.patches {
-		if copied := *p; copied != (patch{}) {
-			c.patches[at] = &copied
-		}
-	}
-	return c
-}
-
-// xor returns the cells in which two boards differ.
-func (b *board) xor(other *board) *board {
-	c := b.clone()
-	for at, p := range other.patches {
-		if q := c.patches[at]; q == nil {
-			copied := *p
-			c.patches[at] = &copied
-		} else {
-			for y := range q {
-				q[y] ^= p[y]
-			}
-		}
-	}
-	return c
-}
-
-// differences counts the cells in which two boards differ.
-func (b *board) differences(other *board) (n int) {
-	for at, p := range b.patches {
-		if q := other.patches[at]; q == nil {
-			n += liveIn(p[:])
-		} else if *p != *q {
-			for y := range p {
-				n += bits.OnesCount64(p[y] ^ q[y])
-			}
-		}
-	}
-	for at, q := range other.patches {
-		if b.patches[at] == nil {
-			n += liveIn(q[:])
-		}
-	}
-	return n
-}
-
-func (b *board) equal(other *board) bool { return b.differences(other) == 0 }
-
-// add brings up to 64 cells to life, from x, y rightwards.
-func (b *board) add(x, y int, cells uint64) {
-	if first := cells << (x & 63); first != 0 {
-		*b.word(x, y) |= first
-	}
-	if rest := cells >> 1 >> (63 - x&63); rest != 0 {
-		*b.word(x+patchSide, y) |= rest
-	}
-}
-
-// moved returns the cells on a board of another size, each moved by the same offset.
-func (b *board) moved(by image.Point, width, height int) *board {
-	if by == (image.Point{}) {
-		return &board{width, height, b.patches}
-	}
-	c := newBoard(width, height)
-	for _, at := range b.places() {
-		corner := at.area().Min.Add(by)
-		for y, word := range b.patches[at] {
-			c.add(corner.X, corner.Y+y, word)
-		}
-	}
-	return c
-}
-
-// eachLiveWord visits the words that hold live cells, in reading order.
-func (b *board) eachLiveWord(visit func(x, y int, cells uint64)) {
-	var band []*patch
-	for places := b.places(); len(places) > 0; places = places[len(band):] {
-		for band = band[:0]; len(band) < len(places) && places[len(band)].y == places[0].y; {
-			band = append(band, b.patches[places[len(band)]])
-		}
-		for y := range patchSide {
-			for i, p := range band {
-				if p[y] != 0 {
-					visit(int(places[i].x)*patchSide, int(places[i].y)*patchSide+y, p[y])
-				}
-			}
-		}
-	}
-}
-
-// everyOther returns the second live cell in reading order, the fourth, and so on.
-func (b *board) everyOther() *board {
-	others, taken := newBoard(b.width, b.height), false
-	b.eachLiveWord(func(x, y int, cells uint64) {
-		var word uint64
-		for ; cells != 0; cells, taken = cells&(cells-1), !taken {
-			if taken {
-				word |= cells & -cells
-			}
-		}
-		others.add(x, y, word)
-	})
-	return others
-}
-
-// eachPiece cuts the columns from x up to end into pieces that share a word, and
-// visits each with the column of b that it starts at and its width. The columns
-// may lie beyond the edges, which must not be twisted.
-func (b *board) eachPiece(e edges, x, end int, visit func(x, column, width int)) {
-	for x < end {
-		column, width := x, end-x
-		if e == torus {
-			column = wrapped(x, b.width)
-			width = min(width, b.width-column)
-		}
-		width = min(width, patchSide-column&63)
-		visit(x, column, width)
-		x += width
-	}
-}
-
-// eachWord visits the live cells of row y from column x up to end, as many at a
-// time as share a word.
-func (b *board) eachWord(e edges, x, end, y int, visit func(x int, cells uint64)) {
-	if e == torus {
-		y = wrapped(y, b.height)
-	}
-	b.eachPiece(e, x, end, func(x, column, width int) {
-		if p := b.patches[placeOf(column, y)]; p != nil {
-			if cells := p[y&63] >> (column & 63) & lowBits(width); cells != 0 {
-				visit(x, cells)
-			}
-		}
-	})
-}
-
-// A strip is eachWord for the same columns of many rows. It looks the patches
-// up only once for 64 rows.
-type strip struct {
-	board  *board
-	edges  edges
-	band   int // the row of places that the pieces point into
-	pieces []stripPiece
-}
-
-type stripPiece struct {
-	x, column int
-	mask      uint64
-	patch     *patch
-}
-
-func newStrip(b *board, e edges, x, end int) *strip {
-	s := &strip{board: b, edges: e, band: maxReach, pieces: make([]stripPiece, 0, (end-x)/patchSide+2)}
-	b.eachPiece(e, x, end, func(x, column, width int) { s.pieces = append(s.pieces, stripPiece{x, column, lowBits(width), nil}) })
-	return s
-}
-
-func (s *strip) eachWord(y int, visit func(x int, cells uint64)) {
-	if s.edges == torus {
-		y = wrapped(y, s.board.height)
-	}
-	if s.band != y>>6 {
-		s.band = y >> 6
-		for i, p := range s.pieces {
-			s.pieces[i].patch = s.board.patches[placeOf(p.column, y)]
-		}
-	}
-	for i := range s.pieces {
-		if p := &s.pieces[i]; p.patch != nil {
-			if cells := p.patch[y&63] >> (p.column & 63) & p.mask; cells != 0 {
-				visit(p.x, cells)
-			}
-		}
 	}
 }
