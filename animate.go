@@ -73,11 +73,11 @@ func playAnimated(c *console, g *game, end ending, look style, delay time.Durati
 	}
 	signals, stop := watchTerminal()
 	a.signals = signals
-	period, err := func() (int, error) {
+	err := func() error {
 		defer a.checks.Stop()
 		defer stop()
 		defer a.leave()
-		return play(c, g, end, func() error {
+		return play(c.ctx, g, end, func() error {
 			if time.Since(a.drawnAt) < frameTime && a.delay < frameTime && !a.paused {
 				return nil
 			}
@@ -89,10 +89,10 @@ func playAnimated(c *console, g *game, end ending, look style, delay time.Durati
 	}
 
 	// The alternate screen is gone, so leave the result where it can be read.
-	if period > 0 && g.step != end.last {
-		c.print(stabilized(g, period))
+	if g.period > 0 {
+		announceStabilized(c, g)
 	} else {
-		c.print(summary(g, 0) + "\n")
+		c.print(summary(g) + "\n")
 	}
 	if !inForeground(a.screen) {
 		return nil
@@ -367,7 +367,7 @@ func (a *animation) draw() error {
 		return nil
 	}
 	view := a.view()
-	status := summary(a.game, 0)
+	status := summary(a.game)
 	if a.paused {
 		status += ", paused"
 	}

@@ -213,13 +213,13 @@ func (t *trial) final() *board {
 // scoreOf judges each board against the transcript's own board before it, so that
 // one slip counts once. It gives up once more than limit cells are wrong.
 func (t *trial) scoreOf(r rule, limit int64) (s score) {
-	g := newGame(t.board(0), nil, r)
+	g := newEngine(t.board(0), nil, r)
 	for i := 1; i < t.boards && s.wrong <= limit; i++ {
 		g.advance()
 		found := t.board(i)
 		if wrong := g.board().differences(found); wrong > 0 {
 			s.wrong, s.first = s.wrong+int64(wrong), cmp.Or(s.first, i)
-			g = newGame(found, nil, r)
+			g = newEngine(found, nil, r)
 		}
 	}
 	return s
@@ -227,7 +227,7 @@ func (t *trial) scoreOf(r rule, limit int64) (s score) {
 
 // following is the generation after b, which it leaves as it is.
 func following(b *board, r rule) *board {
-	g := newGame(b.clone(), nil, r)
+	g := newEngine(b.clone(), nil, r)
 	g.advance()
 	return g.board()
 }
@@ -793,7 +793,7 @@ func replay(c *console, name string, told hints) error {
 	}
 	g := newGame(t.board(0), nil, t.rule)
 	g.step = int64(t.firstStep)
-	return playPrinted(c, g, ending{last: -1, longest: maxPeriod}, look, waitForEnter(c))
+	return playPrinted(c, g, ending{lastStep: noLastStep, longestPeriod: maxPeriod}, look, waitForEnter(c))
 }
 
 // played returns the settings of the run, with what only its boards show.

@@ -18,6 +18,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -202,6 +203,29 @@ func (c *console) transfer(move func([]byte) (int, error), p []byte) (int, error
 		return 0, err
 	}
 	return n, failed
+}
+
+// forEach does n jobs of uneven length on every core, each taking the next when
+// it is free, and starts no more once ctx has ended.
+func forEach(ctx context.Context, n int64, job func(i int64)) {
+	var (
+		taken   atomic.Int64
+		running sync.WaitGroup
+	)
+	work := func() {
+		for i := taken.Add(1) - 1; i < n && ctx.Err() == nil; i = taken.Add(1) - 1 {
+			job(i)
+		}
+	}
+	for range min(n, int64(runtime.GOMAXPROCS(0))) - 1 {
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			work()
+		}()
+	}
+	work()
+	running.Wait()
 }
 
 // An interruption is the signal that ended the run.

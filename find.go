@@ -86,16 +86,17 @@ func find(c *console, job search) error {
 func (c *census) take(ctx context.Context, s settings, job search) error {
 	known := new(smallObjects)
 	forEach(ctx, job.boards, func(n int64) {
-		g := newGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(job.seed, uint64(n)))), nil, s.rule)
-		period := g.period(ctx, maxPeriod)
-		for ; period == 0 && g.step < job.steps && ctx.Err() == nil; period = g.period(ctx, maxPeriod) {
-			g.advance()
+		g := newEngineGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(job.seed, uint64(n)))), nil, s.rule)
+		for !g.hasStabilized(ctx, maxPeriod) && g.step < job.steps {
+			if g.advance(ctx) != nil {
+				break
+			}
 		}
 		var objects []object
-		if period > 0 {
-			objects = splitIntoObjects(g, period, known)
+		if g.period > 0 {
+			objects = splitIntoObjects(g, known)
 		}
-		c.add(objects, period > 0)
+		c.add(objects, g.period > 0)
 	})
 	return ctx.Err()
 }
@@ -166,13 +167,13 @@ type splitter struct {
 }
 
 // splitIntoObjects plays g through one more period, and returns its objects.
-func splitIntoObjects(g *game, period int, known *smallObjects) []object {
+func splitIntoObjects(g *game, known *smallObjects) []object {
 	overlay := g.board().clone()
-	for range period {
-		g.advance()
+	for range g.period {
+		g.stepper.advance()
 		g.board().eachLiveWord(overlay.add)
 	}
-	s := &splitter{board: g.board(), rule: g.rule, period: period, known: known}
+	s := &splitter{board: g.board(), rule: g.rule, period: g.period, known: known}
 	near := 2 * g.rule.distance // any further apart, two cells share no neighbor
 
 	failed := s.keepObjects(s.takeAll(overlay, 1))
@@ -349,9 +350,9 @@ func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o o
 	fence := image.Rectangle{Max: space.Size()}.Inset(r.distance)
 	r.edges = deadEdges
 	start := boardOf(cells, space)
-	g := newGame(start.clone(), nil, r)
-	for g.step == 0 || !g.board().equal(start) {
-		if g.step == int64(steps) {
+	g := newEngine(start.clone(), nil, r)
+	for g.played == 0 || !g.board().equal(start) {
+		if g.played == int64(steps) {
 			return o, false
 		}
 		g.advance()
@@ -363,7 +364,7 @@ func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o o
 			o = firstForm(o, phase)
 		}
 	}
-	o.period = int(g.step)
+	o.period = int(g.played)
 	return o, true
 }
 

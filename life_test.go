@@ -99,7 +99,7 @@ func plainStep(b *board, r rule) *board {
 // agreesWithPlainStep plays both side by side.
 func agreesWithPlainStep(t *testing.T, b *board, r rule, steps int) {
 	t.Helper()
-	g := newGame(b.clone(), nil, r)
+	g := newEngine(b.clone(), nil, r)
 	for step := 1; step <= steps; step++ {
 		if err := g.advance(); err != nil {
 			t.Fatal(err)
@@ -200,7 +200,7 @@ func TestNeighborhoodsLargerThanAPatchOrTheBoard(t *testing.T) {
 func TestOneCellReachesPastTheNextPatchOfThePlane(t *testing.T) {
 	for shape := range hex + 1 {
 		r := rule{birth: counts{{1, 1}}, distance: 150, shape: shape, edges: noEdges}
-		g := newGame(picture("*"), nil, r)
+		g := newEngine(picture("*"), nil, r)
 		g.advance()
 		if got := g.board(); got.population() != r.neighborhood() || got.bounds() != image.Rect(-150, -150, 151, 151) {
 			t.Errorf("%v: %d cells in %v", shape, got.population(), got.bounds())
@@ -298,7 +298,7 @@ func TestDistantCellsOnThePlaneStepAsIfAlone(t *testing.T) {
 			part.moved(by, 5, 5).eachLiveWord(whole.add)
 			later.moved(by, 5, 5).eachLiveWord(want.add)
 		}
-		g := newGame(whole, nil, r)
+		g := newEngine(whole, nil, r)
 		for range 3 {
 			g.advance()
 		}
@@ -316,7 +316,7 @@ func TestAGliderLeavesNoMemoryBehind(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	const steps = 400_000 // over 4,000 patches, or 5 MB
-	g, before := newGame(picture(glider), nil, ruleOf("Life:P0")), heap()
+	g, before := newEngine(picture(glider), nil, ruleOf("Life:P0")), heap()
 	for range steps {
 		g.advance()
 	}
@@ -330,9 +330,9 @@ func TestThePlaneRefusesToOutgrowItsLimits(t *testing.T) {
 	for i := range 500 {
 		scattered.set(2000*i, 0, true)
 	}
-	for want, g := range map[error]*game{
-		errTooFar:  newGame(picture(glider).moved(image.Pt(maxReach-10, 0), 1, 1), nil, ruleOf("Life:P0")),
-		errTooMany: newGame(scattered, nil, ruleOf("R500,C2,S,B1:P0")),
+	for want, g := range map[error]*engine{
+		errTooFar:  newEngine(picture(glider).moved(image.Pt(maxReach-10, 0), 1, 1), nil, ruleOf("Life:P0")),
+		errTooMany: newEngine(scattered, nil, ruleOf("R500,C2,S,B1:P0")),
 	} {
 		var err error
 		for step := 0; err == nil && step < 100; step++ {
@@ -353,7 +353,7 @@ func TestImmigration(t *testing.T) {
 		width, height := pick(random, 3, 20, 64, 70), pick(random, 2, 9, 66)
 		live := randomBoard(width, height, width*height/3, random)
 		colorB := live.everyOther()
-		g := newGame(live.clone(), colorB.clone(), r)
+		g := newEngine(live.clone(), colorB.clone(), r)
 		for step := 1; step <= 12; step++ {
 			next, nextB := plainStep(live, r), newBoard(width, height)
 			for _, at := range next.liveCells() {
@@ -386,7 +386,7 @@ func TestKnownPopulations(t *testing.T) {
 	} {
 		s, _ := parseRule(c.rule)
 		s, start := s.over(textbook()), picture(c.start)
-		g := newGame(paste(newBoard(s.width, s.height), start, s.width/2-start.width/2, s.height/2-start.height/2), nil, s.rule)
+		g := newEngine(paste(newBoard(s.width, s.height), start, s.width/2-start.width/2, s.height/2-start.height/2), nil, s.rule)
 		for step := 1; len(c.want) > 0; step++ {
 			g.advance()
 			if want, ok := c.want[step]; ok && g.board().population() != want {
@@ -400,10 +400,10 @@ func TestKnownPopulations(t *testing.T) {
 // settle plays g until it repeats or for some steps, and returns how many it took and the period.
 func settle(g *game, longest, most int) (steps, period int) {
 	for ; ; steps++ {
-		if period = g.period(context.Background(), longest); period > 0 || steps == most {
-			return steps, period
+		if g.hasStabilized(context.Background(), longest) || steps == most {
+			return steps, g.period
 		}
-		g.advance()
+		g.advance(context.Background())
 	}
 }
 
@@ -416,7 +416,7 @@ func TestRepeatIsFoundWhenItFirstHappens(t *testing.T) {
 			b, r = paste(newBoard(70, 70), randomBoard(6, 6, 14, random), 61, 61), ruleOf(pick(random, "Life", "Life:P0", "Immigration:P0"))
 		}
 		const most = 300
-		watched, seen := newGame(b.clone(), b.everyOther(), r), map[string]int{}
+		watched, seen := newEngine(b.clone(), b.everyOther(), r), map[string]int{}
 		wantSteps, wantPeriod := most, 0
 		for step := 0; step <= most && wantPeriod == 0; step++ {
 			var key strings.Builder
@@ -435,9 +435,9 @@ func TestRepeatIsFoundWhenItFirstHappens(t *testing.T) {
 
 func TestEqualHashesAloneAreNoRepeat(t *testing.T) {
 	g := newGame(paste(newBoard(9, 9), picture(glider), 1, 1), nil, conway())
-	g.period(context.Background(), maxPeriod)
-	if got := g.period(context.Background(), maxPeriod); got != 0 { // the same hash again, as if one step later
-		t.Errorf("a moving glider has period %d", got)
+	g.hasStabilized(context.Background(), maxPeriod)
+	if g.hasStabilized(context.Background(), maxPeriod) { // the same hash again, as if one step later
+		t.Errorf("a moving glider has period %d", g.period)
 	}
 }
 
@@ -465,7 +465,7 @@ func BenchmarkSoup(b *testing.B) {
 			start := randomBoard(side, side, side*side/2, seeded(1))
 			b.ResetTimer()
 			for range b.N {
-				settle(newGame(start.clone(), nil, r), 1, steps)
+				settle(newEngineGame(start.clone(), nil, r), 1, steps)
 			}
 			b.ReportMetric(float64(side*side)*steps*float64(b.N)/b.Elapsed().Seconds()/1e9, "Gcells/s")
 		})

@@ -179,7 +179,7 @@ func (cmd *command) run(c *console) (outcome, error) {
 	case cmd.mode == listMode:
 		err = listBuiltins(c)
 	case cmd.mode == findMode:
-		err = find(c, search{cmd.given, cmd.find, cmd.end.last, cmd.seed})
+		err = find(c, search{cmd.given, cmd.find, cmd.end.lastStep, cmd.seed})
 	case cmd.mode == dialogueMode, cmd.mode == patternMode:
 		err = cmd.play(c)
 	default:
@@ -234,11 +234,38 @@ func (cmd *command) show(c *console, g *game, look style) error {
 		if err := playQuietly(c, g, cmd.end, wait); err != nil || !cmd.final {
 			return err
 		}
-		return newPrinter(look).display(c.out, g.board(), g.colorB())
+		return newPrinter(look).displayGame(c.out, g)
 	case cmd.delay != nil && canAnimate(c.stdout):
 		return playAnimated(c, g, cmd.end, look, *cmd.delay)
 	}
 	return playPrinted(c, g, cmd.end, look, wait)
+}
+
+// waitFor is the pause of a run that does not wait for Enter.
+func waitFor(c *console, delay time.Duration) pause {
+	return func() (bool, error) {
+		err := c.sleep(delay)
+		return err == nil, err
+	}
+}
+
+// playQuietly prints nothing but a line about the last step.
+func playQuietly(c *console, g *game, end ending, wait pause) error {
+	report, stop := c.showCount("step")
+	reportStep := func() error {
+		report(g.step)
+		return nil
+	}
+	err := play(c.ctx, g, end, reportStep, wait)
+	if err == nil && g.step == end.lastStep {
+		// The loop stops before it looks at this step, but the summary says if it is a repeat.
+		g.hasStabilized(c.ctx, end.longestPeriod)
+	}
+	stop()
+	if err != nil {
+		return err
+	}
+	return c.print(summary(g) + "\n")
 }
 
 func (cmd *command) judge(c *console) (outcome, error) {
@@ -255,7 +282,7 @@ func (cmd *command) judge(c *console) (outcome, error) {
 		}
 		told.script = scriptLines(script)
 	}
-	steps := int(min(cmd.end.last, huge-1))
+	steps := int(min(cmd.end.lastStep, huge-1))
 	switch cmd.mode {
 	case replayMode:
 		return judgedRight, replay(c, cmd.names[0], told)
@@ -318,7 +345,7 @@ func parseCommand(args []string) (*command, error) {
 		world   = playing | judging | findMode
 	)
 	var (
-		cmd              = &command{timeout: defaultTimeout, seed: rand.Uint64(), end: ending{last: -1, longest: maxPeriod}}
+		cmd              = &command{timeout: defaultTimeout, seed: rand.Uint64(), end: ending{lastStep: noLastStep, longestPeriod: maxPeriod}}
 		flags            = &flagSet{FlagSet: flag.NewFlagSet("life", flag.ContinueOnError)}
 		single, ruleFlag settings // what the flags for one setting say, and what -rule does
 		byEdges, byWrap  bool
@@ -357,8 +384,8 @@ func parseCommand(args []string) (*command, error) {
 
 	flags.value("marks", patternMode|judging, into(&cmd.marks, parseMarks))
 	flags.value("seed", dialogueMode|findMode, into(&cmd.seed, decimal[uint64](0, math.MaxUint64)))
-	flags.value("steps", playing|findMode|gradeMode|checkMode, into(&cmd.end.last, decimal[int64](0, math.MaxInt64)))
-	flags.value("until", playing, into(&cmd.end.longest, parseUntil))
+	flags.value("steps", playing|findMode|gradeMode|checkMode, into(&cmd.end.lastStep, decimal[int64](0, math.MaxInt64)))
+	flags.value("until", playing, into(&cmd.end.longestPeriod, parseUntil))
 	flags.toggle("auto", playing, func(on bool) { cmd.auto = on })
 	flags.toggle("summary", playing, func(on bool) { cmd.summary = on })
 	flags.toggle("final", playing, func(on bool) { cmd.final = on })
@@ -438,9 +465,9 @@ func (cmd *command) chooseMode(used []flagUse) error {
 
 // allows refuses a rule under which the run could not be shown or saved as asked.
 func (cmd *command) allows(r rule) error {
-	endless := cmd.summary && cmd.end.last < 0
+	endless := cmd.summary && cmd.end.lastStep < 0
 	switch {
-	case endless && cmd.end.longest < maxPeriod:
+	case endless && cmd.end.longestPeriod < maxPeriod:
 		return errors.New("-summary and -final need -steps with -until still or never, or they might never print")
 	case endless && r.edges == noEdges:
 		return errors.New("-summary and -final need -steps with -edges none, or they might never print")

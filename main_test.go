@@ -470,8 +470,8 @@ func FuzzAnswers(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, answer string) {
 		exact, isNumber := new(big.Int).SetString(strings.TrimSpace(answer), 10)
-		if n, err := wholeNumber(answer); isNumber != (err == nil) || isNumber && exact.BitLen() < 32 && exact.Int64() != int64(n) {
-			t.Errorf("%q is read as %d, %v", answer, n, err)
+		if n, ok := wholeNumber(answer); isNumber != ok || isNumber && exact.BitLen() < 32 && exact.Int64() != int64(n) {
+			t.Errorf("%q is read as %d, %v", answer, n, ok)
 		}
 		for q := range questionCount {
 			s := settings{width: 20, height: 30}
@@ -533,10 +533,10 @@ func TestDisplayAtEveryAwkwardWidth(t *testing.T) {
 // objectsOn plays b until it repeats, and returns its objects by name or RLE.
 func objectsOn(b *board, r rule) string {
 	g := newGame(b, nil, r)
-	_, period := settle(g, maxPeriod, -1)
+	settle(g, maxPeriod, -1)
 	var found []string
 	names := builtinNames(r)
-	for _, o := range splitIntoObjects(g, period, new(smallObjects)) {
+	for _, o := range splitIntoObjects(g, new(smallObjects)) {
 		if name, ok := names[o]; ok {
 			found = append(found, name)
 		} else {

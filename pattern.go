@@ -884,7 +884,7 @@ func (g *gridReader) takeSize(rows []gridLine) []gridLine {
 			break
 		}
 		for _, digits := range m[1:] {
-			if n, err := wholeNumber(digits); err == nil {
+			if n, ok := wholeNumber(digits); ok {
 				size = append(size, n)
 			}
 		}

@@ -1,19 +1,23 @@
 package main
 
-// The dialogue: five questions, another try after a bad answer, and then the
-// loop of display, pause, generation.
+// The dialogue, as the course's handout sets it: ask five questions, and ask
+// again after a bad answer. Place the live tiles at random. Then show one step
+// for each Enter, until the board stabilizes.
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"strconv"
 	"strings"
-	"time"
 )
 
-// A question is one of the five, in the order they are asked.
+// The questions. Each has a prompt, and a method that either stores an answer
+// or returns the reason why it is refused.
+
+// A question is one of the five, in the order that they are asked.
 type question int
 
 const (
@@ -25,34 +29,211 @@ const (
 	questionCount
 )
 
-func (q question) prompt() string {
-	return [...]string{
-		askSize:     "Enter the size of the board: ",
-		askSurvive:  "Enter the number of live neighbors for a live cell to stay alive: ",
-		askBirth:    "Enter the number of live neighbors for a dead cell to become alive: ",
-		askDistance: "Distance for the neighbor rule: ",
-		askTiles:    "Number of live tiles to begin with: ",
-	}[q]
-}
+var errNotWhole = errors.New("not a whole number")
 
-// topic is the part of the settings that q asks about.
-func (q question) topic() topics {
-	switch q {
-	case askSize:
-		return sizeTopic
-	case askTiles:
-		return tilesTopic
+const sizePrompt = "Enter the size of the board: "
+
+// setSize takes "10" for a square board, or "80x22" with the width first.
+func (s *settings) setSize(answer string) error {
+	width, height, ok := parseSize(answer)
+	if !ok {
+		return errNotWhole
 	}
-	return ruleTopic
+	if min(width, height) < 1 || max(width, height) > maxSide {
+		return fmt.Errorf("size must be from 1 to %d", maxSide)
+	}
+	s.width = width
+	s.height = height
+	s.known |= sizeTopic
+	return nil
 }
 
-func isList(q question) bool { return q == askSurvive || q == askBirth }
+var errNotCounts = errors.New("not a list of counts (such as 2 3, or none)")
+
+const survivePrompt = "Enter the number of live neighbors for a live cell to stay alive: "
+
+func (s *settings) setSurvive(answer string) error {
+	list, ok := parseCounts(answer)
+	if !ok {
+		return errNotCounts
+	}
+	s.rule.survive = list
+	return nil
+}
+
+const birthPrompt = "Enter the number of live neighbors for a dead cell to become alive: "
+
+func (s *settings) setBirth(answer string) error {
+	list, ok := parseCounts(answer)
+	if !ok {
+		return errNotCounts
+	}
+	s.rule.birth = list
+	return nil
+}
+
+const distancePrompt = "Distance for the neighbor rule: "
+
+func (s *settings) setDistance(answer string) error {
+	distance, ok := wholeNumber(answer)
+	if !ok {
+		return errNotWhole
+	}
+	s.rule.distance = distance
+	return s.checkDistance()
+}
+
+func (s settings) checkDistance() error {
+	distance := s.rule.distance
+	switch {
+	case distance > max(s.width, s.height):
+		return errors.New("greater than the dimensions of the board")
+	case distance < 1:
+		return errors.New("distance must be at least 1")
+	case distance > maxDistance:
+		return fmt.Errorf("distance must be at most %d", maxDistance)
+	case distance > 1 && s.rule.edges.twisted():
+		return errTwistedDistance
+	}
+	return nil
+}
+
+const tilesPrompt = "Number of live tiles to begin with: "
+
+func (s *settings) setTiles(answer string) error {
+	tiles, ok := wholeNumber(answer)
+	if !ok {
+		return errNotWhole
+	}
+	s.tiles = tiles
+	return s.checkTiles()
+}
+
+func (s settings) checkTiles() error {
+	switch {
+	case s.tiles > s.width*s.height:
+		return errors.New("too many live tiles")
+	case s.tiles < 0:
+		return errors.New("must not be negative")
+	}
+	return nil
+}
 
 const (
 	reenterPrompt = ", re-enter: "
-	pausePrompt   = "Press enter to continue: "
-	maxRefusals   = 1000 // in a row from a script, which may well be endless
+
+	// A script may never run out of bad answers, so it gets only this many in a row.
+	maxRefusals = 1000
 )
+
+// ask repeats a question until s accepts the answer, and returns that answer.
+func ask(c *console, q question, s *settings) (string, error) {
+	prompt := q.prompt()
+	for tries := 1; ; tries++ {
+		answer, err := c.prompt(prompt)
+		if err == io.EOF {
+			return "", fmt.Errorf("input ended before %q was answered", q)
+		}
+		if err != nil {
+			return "", err
+		}
+		refusal := s.set(q, answer)
+		if refusal == nil {
+			return answer, nil
+		}
+		if tries == maxRefusals && !c.interactive {
+			c.endLine()
+			return "", fmt.Errorf("gave up after %d bad answers in a row; the last, %q: %w",
+				tries, shorten(answer), refusal)
+		}
+		prompt = "Error: " + refusal.Error() + reenterPrompt
+	}
+}
+
+// The game.
+
+// play is the loop of every run: display the board, pause, stop if the board
+// has stabilized, and otherwise go on to the next generation.
+func play(ctx context.Context, g *game, end ending, display func() error, wait pause) error {
+	for {
+		if err := display(); err != nil {
+			return err
+		}
+		if g.step == end.lastStep {
+			return nil
+		}
+		if goOn, err := wait(); !goOn {
+			return err
+		}
+		if g.hasStabilized(ctx, end.longestPeriod) {
+			return nil
+		}
+		if err := g.advance(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// An ending says when a run is over.
+type ending struct {
+	lastStep      int64 // No step after this one is shown.
+	longestPeriod int   // A board has stabilized if it equals one at most this many steps before.
+}
+
+// noLastStep is the lastStep of a run that only stabilizing can end.
+const noLastStep = -1
+
+// A pause waits between two steps. It returns false to end the run, with an
+// error if something went wrong.
+type pause func() (goOn bool, err error)
+
+const pausePrompt = "Press enter to continue: "
+
+// waitForEnter goes on at any line but q. The end of input ends the run too.
+func waitForEnter(c *console) pause {
+	return func() (bool, error) {
+		line, err := c.prompt(pausePrompt)
+		if err == io.EOF {
+			return false, nil
+		}
+		if err != nil {
+			return false, err
+		}
+		return !isQuit(line), nil
+	}
+}
+
+func isQuit(line string) bool {
+	return strings.EqualFold(line, "q") || strings.EqualFold(line, "quit")
+}
+
+// playPrinted prints every step, and the final state if the board stabilizes.
+func playPrinted(c *console, g *game, end ending, look style, wait pause) error {
+	printer := newPrinter(look)
+	displayStep := func() error {
+		c.print("Step " + strconv.FormatInt(g.step, 10) + ":\n")
+		return printer.displayGame(c.out, g)
+	}
+	if err := play(c.ctx, g, end, displayStep, wait); err != nil {
+		return err
+	}
+	if g.period == 0 {
+		return nil // The run was ended before the board stabilized.
+	}
+	announceStabilized(c, g)
+	return printer.displayGame(c.out, g)
+}
+
+// announceStabilized prints the lines above the final state.
+func announceStabilized(c *console, g *game) {
+	if g.period > 1 {
+		c.print(fmt.Sprintf("Step %d %s.\n", g.step, repeats(g)))
+	}
+	c.print("Board has stabilized, final state:\n")
+}
+
+// That is the whole handout. The rest of this file starts the dialogue, and
+// fits it to the flags, which may have answered some questions already.
 
 // startDialogue asks what the given settings leave open, and places the tiles.
 func startDialogue(c *console, given settings, seed uint64) (*game, error) {
@@ -62,12 +243,8 @@ func startDialogue(c *console, given settings, seed uint64) (*game, error) {
 	}
 	var g *game
 	err = c.slowly("placing tiles", func() error {
-		var colorB *board
-		live := randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(seed, 0)))
-		if s.rule.twoColors {
-			colorB = live.everyOther()
-		}
-		g = newGame(live, colorB, s.rule)
+		random := rand.New(rand.NewPCG(seed, 0))
+		g = newRandomGame(randomBoard(s.width, s.height, s.tiles, random), s.rule)
 		return nil
 	})
 	if err != nil {
@@ -78,165 +255,72 @@ func startDialogue(c *console, given settings, seed uint64) (*game, error) {
 
 func askQuestions(c *console, given settings) (settings, error) {
 	s := given
-	var lists []string // as typed
+	var typedLists []string
 	for q := range questionCount {
 		if !given.knows(q.topic()) {
 			answer, err := ask(c, q, &s)
 			if err != nil {
 				return s, err
 			}
-			if isList(q) {
-				lists = append(lists, answer)
+			if q.isList() {
+				typedLists = append(typedLists, answer)
 			}
 		}
-		if err := s.check(); err != nil { // an answer can rule out a flag
+		// A good answer can still rule out a flag, as a size of 3 does -tiles 10.
+		if err := s.check(); err != nil {
 			return s, err
 		}
 		if q == askDistance {
-			noteOutOfReach(c, s.rule, lists...)
+			noteOutOfReach(c, s.rule, typedLists...)
 		}
 	}
 	return s, nil
 }
 
-// ask repeats a question until s accepts the answer.
-func ask(c *console, q question, s *settings) (string, error) {
-	prompt := q.prompt()
-	for refusals := 1; ; refusals++ {
-		answer, err := c.prompt(prompt)
-		if err == io.EOF {
-			return "", fmt.Errorf("input ended before %q was answered", strings.TrimSuffix(q.prompt(), ": "))
-		} else if err != nil {
-			return "", err
-		}
-		refusal := s.set(q, answer)
-		if refusal == nil {
-			return answer, nil
-		}
-		if refusals == maxRefusals && !c.interactive {
-			c.endLine()
-			return "", fmt.Errorf("gave up after %d bad answers in a row; the last, %q: %w", refusals, shorten(answer), refusal)
-		}
-		prompt = "Error: " + refusal.Error() + reenterPrompt
+// check refuses settings that do not go together. Nobody is there to re-enter
+// what came from flags or a file, so this ends the run.
+func (s settings) check() error {
+	if err := s.rule.check(); err != nil {
+		return err
 	}
+	// The distance is 0 until it is asked for, and the endless plane has room for any.
+	if s.rule.distance != 0 && s.rule.edges != noEdges {
+		if err := s.checkDistance(); err != nil {
+			return fmt.Errorf("the rule's distance %d is %w (%dx%d)", s.rule.distance, err, s.width, s.height)
+		}
+	}
+	if err := s.checkTiles(); err != nil {
+		return fmt.Errorf("-tiles %d is %w for a %dx%d board", s.tiles, err, s.width, s.height)
+	}
+	return nil
 }
+
+// A questionParts joins a question's prompt, its method, and the topic of the
+// settings that it fills in.
+type questionParts struct {
+	prompt string
+	set    func(s *settings, answer string) error
+	topic  topics
+}
+
+func (q question) parts() questionParts {
+	return [questionCount]questionParts{
+		askSize:     {sizePrompt, (*settings).setSize, sizeTopic},
+		askSurvive:  {survivePrompt, (*settings).setSurvive, ruleTopic},
+		askBirth:    {birthPrompt, (*settings).setBirth, ruleTopic},
+		askDistance: {distancePrompt, (*settings).setDistance, ruleTopic},
+		askTiles:    {tilesPrompt, (*settings).setTiles, tilesTopic},
+	}[q]
+}
+
+func (q question) prompt() string { return q.parts().prompt }
+
+func (q question) topic() topics { return q.parts().topic }
+
+func (q question) isList() bool { return q == askSurvive || q == askBirth }
+
+// String is the prompt without its colon, to be quoted in a message.
+func (q question) String() string { return strings.TrimSuffix(q.prompt(), ": ") }
 
 // set stores the answer to q, or returns its refusal.
-func (s *settings) set(q question, answer string) (refusal error) {
-	switch q {
-	case askSize:
-		return s.setSize(answer)
-	case askSurvive:
-		s.rule.survive, refusal = parseCounts(answer)
-	case askBirth:
-		s.rule.birth, refusal = parseCounts(answer)
-	case askDistance:
-		s.rule.distance, refusal = wholeNumber(answer)
-		return cmp.Or(refusal, s.checkDistance())
-	case askTiles:
-		s.tiles, refusal = wholeNumber(answer)
-		return cmp.Or(refusal, s.checkTiles())
-	}
-	return refusal
-}
-
-// An ending says when a run is over.
-type ending struct {
-	last    int64 // the last step to show, or -1 for no limit
-	longest int   // the longest period that counts as stabilized
-}
-
-// A pause waits between two steps, and says whether to go on.
-type pause func() (more bool, err error)
-
-// play is the loop of every run. It returns the period if the board stabilized,
-// and otherwise 0.
-func play(c *console, g *game, end ending, display func() error, wait pause) (period int, err error) {
-	for {
-		if err := display(); err != nil {
-			return 0, err
-		}
-		last := g.step == end.last
-		if !last {
-			if more, err := wait(); !more || err != nil {
-				return 0, err
-			}
-		}
-		period = g.period(c.ctx, end.longest)
-		if err := c.interrupted(); err != nil || period > 0 || last {
-			return period, err
-		}
-		if err := g.advance(); err != nil { // one generation
-			return 0, fmt.Errorf("after step %d, %w", g.step, err)
-		}
-	}
-}
-
-// waitForEnter goes on at any line but q. The end of input ends the run too.
-func waitForEnter(c *console) pause {
-	return func() (bool, error) {
-		line, err := c.prompt(pausePrompt)
-		if err == io.EOF {
-			return false, nil
-		}
-		return !isQuit(line), err
-	}
-}
-
-func isQuit(line string) bool { return strings.EqualFold(line, "q") || strings.EqualFold(line, "quit") }
-
-func waitFor(c *console, delay time.Duration) pause {
-	return func() (bool, error) { return true, c.sleep(delay) }
-}
-
-// playPrinted prints every step, and the final state if the board stabilizes.
-func playPrinted(c *console, g *game, end ending, s style, wait pause) error {
-	p := newPrinter(s)
-	period, err := play(c, g, end, func() error {
-		c.print("Step " + strconv.FormatInt(g.step, 10) + ":\n")
-		return p.display(c.out, g.board(), g.colorB())
-	}, wait)
-	if err != nil || period == 0 || g.step == end.last {
-		return err
-	}
-	c.print(stabilized(g, period))
-	return p.display(c.out, g.board(), g.colorB())
-}
-
-// playQuietly prints nothing but a line about the last step.
-func playQuietly(c *console, g *game, end ending, wait pause) error {
-	report, stop := c.showCount("step")
-	period, err := play(c, g, end, func() error {
-		report(g.step)
-		return nil
-	}, wait)
-	stop()
-	if err != nil {
-		return err
-	}
-	return c.print(summary(g, period) + "\n")
-}
-
-// stabilized is the text over the final state.
-func stabilized(g *game, period int) (text string) {
-	if period > 1 {
-		text = fmt.Sprintf("Step %d %s.\n", g.step, repeats(g, period))
-	}
-	return text + "Board has stabilized, final state:\n"
-}
-
-func summary(g *game, period int) string {
-	live, colorB := g.population()
-	line := fmt.Sprintf("Step %d: population %d", g.step, live)
-	if g.rule.twoColors {
-		line += fmt.Sprintf(" (%d A, %d B)", live-colorB, colorB)
-	}
-	if period > 0 {
-		line += ", " + repeats(g, period)
-	}
-	return line
-}
-
-func repeats(g *game, period int) string {
-	return fmt.Sprintf("repeats step %d (period %d)", g.step-int64(period), period)
-}
+func (s *settings) set(q question, answer string) error { return q.parts().set(s, answer) }

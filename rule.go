@@ -69,47 +69,7 @@ func (s settings) over(under settings) settings {
 // pause, a step fills a terminal of 80x24.
 func textbook() settings { return settings{width: 80, height: 22, rule: conway()} }
 
-// checkDistance and checkTiles return the dialogue's own refusals.
-func (s settings) checkDistance() error {
-	switch d := s.rule.distance; {
-	case d > max(s.width, s.height):
-		return errors.New("greater than the dimensions of the board")
-	case d < 1:
-		return errors.New("distance must be at least 1")
-	case d > maxDistance:
-		return fmt.Errorf("distance must be at most %d", maxDistance)
-	case d > 1 && s.rule.edges.twisted():
-		return errTwistedDistance
-	}
-	return nil
-}
-
 var errTwistedDistance = errors.New("distance must be 1 with twisted edges")
-
-func (s settings) checkTiles() error {
-	switch {
-	case s.tiles > s.width*s.height:
-		return errors.New("too many live tiles")
-	case s.tiles < 0:
-		return errors.New("must not be negative")
-	}
-	return nil
-}
-
-// check refuses settings that do not go together. Nobody is there to re-enter
-// what came from flags or a file, so this ends the run.
-func (s settings) check() error {
-	if err := s.rule.check(); err != nil {
-		return err
-	}
-	if err := s.checkDistance(); err != nil && s.rule.distance != 0 && s.rule.edges != noEdges {
-		return fmt.Errorf("the rule's distance %d is %w (%dx%d)", s.rule.distance, err, s.width, s.height)
-	}
-	if err := s.checkTiles(); err != nil {
-		return fmt.Errorf("-tiles %d is %w for a %dx%d board", s.tiles, err, s.width, s.height)
-	}
-	return nil
-}
 
 func (r rule) check() error {
 	switch {
@@ -127,14 +87,14 @@ func (r rule) check() error {
 const huge = math.MaxInt32
 
 // wholeNumber reads a decimal number, with or without a sign.
-func wholeNumber(text string) (int, error) {
+func wholeNumber(text string) (int, bool) {
 	text = strings.TrimSpace(text)
 	// ParseInt would call 99999999999abc too large, before it got to the letters.
 	n, err := strconv.ParseInt(text, 10, 32)
 	if errors.Is(err, strconv.ErrSyntax) || !isDigits(strings.TrimLeft(text, "+-")) {
-		return 0, errors.New("not a whole number")
+		return 0, false
 	}
-	return int(n), nil
+	return int(n), true
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
@@ -145,33 +105,25 @@ func compareDigits(a, b string) int {
 	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 }
 
-// setSize reads "10", or "80x22" with the width first.
-func (s *settings) setSize(text string) error {
+// parseSize reads "10", or "80x22" with the width first.
+func parseSize(text string) (width, height int, ok bool) {
 	first, second, oblong := strings.Cut(strings.ToLower(text), "x")
 	if !oblong {
 		second = first
 	}
-	width, badWidth := wholeNumber(first)
-	height, badHeight := wholeNumber(second)
-	if err := cmp.Or(badWidth, badHeight); err != nil {
-		return err
-	}
-	if min(width, height) < 1 || max(width, height) > maxSide {
-		return fmt.Errorf("size must be from 1 to %d", maxSide)
-	}
-	s.width, s.height, s.known = width, height, s.known|sizeTopic
-	return nil
+	width, widthOK := wholeNumber(first)
+	height, heightOK := wholeNumber(second)
+	return width, height, widthOK && heightOK
 }
 
 // parseCounts reads a list such as "2 3", "[2, 3]", "34-58" or "none".
-func parseCounts(text string) (counts, error) {
-	const refusal = "not a list of counts (such as 2 3, or none)"
+func parseCounts(text string) (counts, bool) {
 	items := listItems(text)
 	if len(items) == 0 {
-		return nil, errors.New(refusal)
+		return nil, false
 	}
 	if len(items) == 1 && strings.EqualFold(items[0], "none") {
-		return nil, nil
+		return nil, true
 	}
 	var list counts
 	for _, item := range items {
@@ -180,13 +132,13 @@ func parseCounts(text string) (counts, error) {
 			to = from
 		}
 		if !isDigits(from) || !isDigits(to) || compareDigits(from, to) > 0 {
-			return nil, errors.New(refusal)
+			return nil, false
 		}
 		low, _ := wholeNumber(from)
 		high, _ := wholeNumber(to)
 		list = append(list, span{low, high})
 	}
-	return list, nil
+	return list, true
 }
 
 // listItems takes off the quotes or brackets around a list, and splits it.
@@ -371,13 +323,13 @@ func higherRange(distance, states, middle, survive, birth, letter string) (rule,
 	if r.shape < 0 {
 		return rule{}, fmt.Errorf("the neighborhood N%s is not supported, only NM, NN, N+ and NH", shorten(letter))
 	}
-	list := func(text string) (counts, error) {
+	list := func(text string) (counts, bool) {
 		return parseCounts(cmp.Or(strings.ReplaceAll(text, "..", "-"), "none"))
 	}
-	var badSurvive, badBirth error
-	r.survive, badSurvive = list(survive)
-	r.birth, badBirth = list(birth)
-	if badSurvive != nil || badBirth != nil {
+	var surviveOK, birthOK bool
+	r.survive, surviveOK = list(survive)
+	r.birth, birthOK = list(birth)
+	if !surviveOK || !birthOK {
 		return r, errors.New("the lists take counts and rising ranges, such as S2,4-6")
 	}
 	if middle == "1" {
@@ -420,7 +372,13 @@ func (s *settings) setGrid(grid string) error {
 		return errors.New("a grid with a side of 0 is not supported, other than the endless plane (:P0,0)")
 	}
 	s.rule.edges, s.known = e, s.known|edgesTopic
-	return s.setSize(width + "x" + height)
+	s.width, s.height, _ = parseSize(width + "x" + height)
+	if max(s.width, s.height) > maxSide {
+		s.width, s.height = 0, 0
+		return fmt.Errorf("size must be from 1 to %d", maxSide)
+	}
+	s.known |= sizeTopic
+	return nil
 }
 
 // on writes the rule with the grid suffix for a board. The endless plane has none.

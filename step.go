@@ -6,14 +6,12 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"errors"
 	"image"
 	"math/bits"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -34,9 +32,8 @@ var (
 // from two steps ago, the row will come out as it did then, and that is already
 // in place. So empty space, still lifes and blinkers sleep, and cost nothing
 // until a change nearby wakes them.
-type game struct {
+type engine struct {
 	rule   rule
-	step   int64 // the number of the board at hand, which may start anywhere
 	played int64 // steps
 
 	// Layers 0 and 1 are the live cells at even and at odd steps. With two
@@ -60,7 +57,6 @@ type game struct {
 	counting    bool      // populations are kept up to date only once they are asked for
 	populations [4]int    // by layer
 	hashes      [2]uint64 // at even and at odd steps
-	history     history
 }
 
 // A tile is all that a game keeps for one place.
@@ -100,8 +96,8 @@ type tally struct {
 
 // newGame starts from the live cells and, with two colors, those that are B
 // (or nil). It takes over their patches.
-func newGame(live, colorB *board, r rule) *game {
-	g := &game{rule: r, tiles: make(map[place]*tile, len(live.patches))}
+func newEngine(live, colorB *board, r rule) *engine {
+	g := &engine{rule: r, tiles: make(map[place]*tile, len(live.patches))}
 	g.layers = []*board{live, newBoard(live.width, live.height)}
 	if r.twoColors {
 		g.layers = append(g.layers, cmp.Or(colorB, newBoard(live.width, live.height)), newBoard(live.width, live.height))
@@ -143,7 +139,7 @@ func newGame(live, colorB *board, r rule) *game {
 }
 
 // start is where a tile's step 0 differs from the empty boards before it.
-func (g *game) start(t *tile) change {
+func (g *engine) start(t *tile) change {
 	rows, columns := t.cells[0].extent()
 	if g.rule.birth.has(0) {
 		rows, columns = lowBits(int(t.rows)), lowBits(int(t.columns))
@@ -152,10 +148,10 @@ func (g *game) start(t *tile) change {
 }
 
 // board returns the live cells. It belongs to the game, and the next step but one overwrites it.
-func (g *game) board() *board { return g.layers[g.played&1] }
+func (g *engine) board() *board { return g.layers[g.played&1] }
 
 // colorB returns the live cells that are B, or nil if the rule has one color.
-func (g *game) colorB() *board {
+func (g *engine) colorB() *board {
 	if !g.rule.twoColors {
 		return nil
 	}
@@ -163,7 +159,7 @@ func (g *game) colorB() *board {
 }
 
 // population counts the live cells, and those of them that are B.
-func (g *game) population() (live, colorB int) {
+func (g *engine) population() (live, colorB int) {
 	if !g.counting {
 		g.counting = true
 		for i, b := range g.layers {
@@ -185,11 +181,11 @@ const tilesPerCore = 16
 
 // advance takes the game one generation on. It fails, and changes nothing, only
 // if the endless plane has no room for that.
-func (g *game) advance() error {
+func (g *engine) advance() error {
 	if g.outgrown != nil {
 		return g.outgrown
 	}
-	g.step, g.played = g.step+1, g.played+1
+	g.played++
 	changed := 0
 	g.stepInShares()
 	for _, w := range g.workers {
@@ -216,7 +212,7 @@ func (g *game) advance() error {
 }
 
 // stepInShares splits a step into many small jobs, so that one slow core holds nobody up.
-func (g *game) stepInShares() {
+func (g *engine) stepInShares() {
 	n, cores := len(g.awake), 1
 	if n >= 2*tilesPerCore {
 		cores = min(runtime.GOMAXPROCS(0), n/tilesPerCore)
@@ -269,7 +265,7 @@ func (s *shift) work(w *worker, along float64) {
 
 // help works on each step as it comes, until none has come for a moment. Waking a
 // core that has gone to sleep can take longer than a whole step.
-func (g *game) help(w *worker, along float64) {
+func (g *engine) help(w *worker, along float64) {
 	const moment = 200 * time.Microsecond
 	defer w.helping.Store(false)
 	var last *shift
@@ -279,29 +275,6 @@ func (g *game) help(w *worker, along float64) {
 			last, since = s, time.Now()
 		}
 	}
-}
-
-// forEach does n jobs of uneven length on every core, each taking the next when
-// it is free, and starts no more once ctx has ended.
-func forEach(ctx context.Context, n int64, job func(i int64)) {
-	var (
-		taken   atomic.Int64
-		running sync.WaitGroup
-	)
-	work := func() {
-		for i := taken.Add(1) - 1; i < n && ctx.Err() == nil; i = taken.Add(1) - 1 {
-			job(i)
-		}
-	}
-	for range min(n, int64(runtime.GOMAXPROCS(0))) - 1 {
-		running.Add(1)
-		go func() {
-			defer running.Done()
-			work()
-		}()
-	}
-	work()
-	running.Wait()
 }
 
 // A tile is compared and hashed in bands of rows. With fewer rows to a band a
@@ -314,7 +287,7 @@ func (p *patch) band(i uint) *band { return (*band)(p[i%bands*bandRows:]) }
 
 // store puts some fresh rows in place in one layer of a tile, and returns what
 // changed. The other fresh rows in their bands must be as the tile has them.
-func (g *game) store(t *tile, layer int, fresh *patch, top, bottom int, total *tally) change {
+func (g *engine) store(t *tile, layer int, fresh *patch, top, bottom int, total *tally) change {
 	old := t.cells[layer&3]
 	_, _ = old[0], fresh[0]
 	first, end := uint(top), min(uint(bottom), patchSide)
@@ -402,7 +375,7 @@ func (t *tile) finish(c change, total *tally) {
 }
 
 // wakeAroundChanges lists the tiles within the rule's distance of a change.
-func (g *game) wakeAroundChanges(tiles []*tile) {
+func (g *engine) wakeAroundChanges(tiles []*tile) {
 	for _, t := range tiles {
 		c := &t.changed
 		if c.rows == 0 {
@@ -428,7 +401,7 @@ func (g *game) wakeAroundChanges(tiles []*tile) {
 }
 
 // wakeColumn wakes the rows next to changed ones, in a tile or on one side of it.
-func (g *game) wakeColumn(t *tile, side int, rows uint64) {
+func (g *engine) wakeColumn(t *tile, side int, rows uint64) {
 	g.wake(g.neighbor(t, side), rows|rows<<1|rows>>1)
 	if rows&1 != 0 {
 		above := g.neighbor(t, side+up)
@@ -439,7 +412,7 @@ func (g *game) wakeColumn(t *tile, side int, rows uint64) {
 	}
 }
 
-func (g *game) wake(t *tile, rows uint64) {
+func (g *engine) wake(t *tile, rows uint64) {
 	if t.dirty == 0 {
 		g.woken = append(g.woken, t)
 	}
@@ -447,7 +420,7 @@ func (g *game) wake(t *tile, rows uint64) {
 }
 
 // wakeArea wakes any cells, which may lie beyond the edges.
-func (g *game) wakeArea(area image.Rectangle) {
+func (g *engine) wakeArea(area image.Rectangle) {
 	b, e := g.board(), g.rule.edges
 	switch {
 	case e == deadEdges:
@@ -476,21 +449,21 @@ func (g *game) wakeArea(area image.Rectangle) {
 	}
 }
 
-func (g *game) neighbor(t *tile, side int) *tile {
+func (g *engine) neighbor(t *tile, side int) *tile {
 	if n := t.near[side]; n != g.void {
 		return n
 	}
 	return g.makeNeighbor(t, side)
 }
 
-func (g *game) makeNeighbor(t *tile, side int) *tile {
+func (g *engine) makeNeighbor(t *tile, side int) *tile {
 	at, _ := g.beside(t.at, side)
 	return g.tileAt(at)
 }
 
 // beside returns the place on one side of another, as on a torus if the edges
 // are joined, or false if that is beyond a dead edge.
-func (g *game) beside(at place, side int) (place, bool) {
+func (g *engine) beside(at place, side int) (place, bool) {
 	x, y := int(at.x)+side%3-1, int(at.y)+side/3-1
 	onX, onY := wrapped(x, ceilDiv(g.board().width, patchSide)), wrapped(y, ceilDiv(g.board().height, patchSide))
 	if g.rule.edges.joined() {
@@ -499,7 +472,7 @@ func (g *game) beside(at place, side int) (place, bool) {
 	return place{int32(x), int32(y)}, g.rule.edges != deadEdges || x == onX && y == onY
 }
 
-func (g *game) tileAt(at place) *tile {
+func (g *engine) tileAt(at place) *tile {
 	if t := g.tiles[at]; t != nil {
 		return t
 	}
@@ -510,7 +483,7 @@ func (g *game) tileAt(at place) *tile {
 	return g.newTile(at)
 }
 
-func (g *game) newTile(at place) *tile {
+func (g *engine) newTile(at place) *tile {
 	var t *tile
 	if n := len(g.spare) - 1; n >= 0 {
 		t, g.spare = g.spare[n], g.spare[:n]
@@ -519,7 +492,7 @@ func (g *game) newTile(at place) *tile {
 	}
 	*t = tile{cells: t.cells, at: at, columns: patchSide, rows: patchSide}
 	area := at.area()
-	t.seed = mix(uint64(at.x)<<32^uint64(uint32(at.y))^root2, golden) | 1
+	t.seed = seedOf(at)
 	if b := g.board(); g.rule.edges == noEdges {
 		t.special = !area.Inset(-1).In(b.plane())
 	} else {
@@ -547,7 +520,7 @@ func (g *game) newTile(at place) *tile {
 }
 
 // sweep frees the tiles that spaceships have left behind.
-func (g *game) sweep() {
+func (g *engine) sweep() {
 	g.all = slices.DeleteFunc(g.all, func(t *tile) bool {
 		if t.dirty != 0 || *t.cells[0] != (patch{}) || *t.cells[1] != (patch{}) {
 			return false
@@ -650,7 +623,7 @@ func (l line) shifted() (left, right uint64) {
 type rowSums struct{ ones, twos [patchSide + 2]uint64 }
 
 // stepNear computes the awake rows of some tiles.
-func (g *game) stepNear(tiles []*tile, s *scratch, total *tally) {
+func (g *engine) stepNear(tiles []*tile, s *scratch, total *tally) {
 	to := int(g.played & 1)
 	for _, t := range tiles {
 		top, bottom := 0, int(t.rows)
@@ -668,7 +641,7 @@ func (g *game) stepNear(tiles []*tile, s *scratch, total *tally) {
 
 // stepColors steps the live cells, and with one more generation those that are
 // B: a survivor keeps its color, and a newborn goes by its B neighbors' votes.
-func (g *game) stepColors(t *tile, top, bottom int, s *scratch, total *tally) change {
+func (g *engine) stepColors(t *tile, top, bottom int, s *scratch, total *tally) change {
 	to := int(g.played & 1)
 	g.compute(g.votes, t, 3-to, top, bottom, s)
 	votes, colorB := s.fresh, *t.cells[2+to]
@@ -680,7 +653,7 @@ func (g *game) stepColors(t *tile, top, bottom int, s *scratch, total *tally) ch
 }
 
 // compute puts the generation after some rows of one layer of a tile in s.fresh.
-func (g *game) compute(k *nearKernel, t *tile, layer, top, bottom int, s *scratch) {
+func (g *engine) compute(k *nearKernel, t *tile, layer, top, bottom int, s *scratch) {
 	layer &= 3
 	// Store takes whole bands, so the rows beside those to compute must be there too.
 	if old, first, last := t.cells[layer^1], uint(top)/bandRows, uint(bottom-1)/bandRows; (top|bottom)%bandRows != 0 {
@@ -991,7 +964,7 @@ func boxesAround(tiles []*tile, most int) []image.Rectangle {
 type rowCounter func(y int, cells []uint64)
 
 // stepFar computes the tiles in a box of places.
-func (g *game) stepFar(box image.Rectangle, total *tally) {
+func (g *engine) stepFar(box image.Rectangle, total *tally) {
 	to := int(g.played & 1)
 	area := image.Rectangle{box.Min.Mul(patchSide), box.Max.Mul(patchSide)}
 	if g.rule.edges != noEdges {
@@ -1247,77 +1220,21 @@ func (t *byteTest) passed(totals *[8]uint64, alive *[64]byte) uint64 {
 	return eight(0) | eight(1) | eight(2) | eight(3) | eight(4) | eight(5) | eight(6) | eight(7)
 }
 
-// Noticing a repeat. Each step's hash goes into a history, and an equal hash is
-// then checked by playing the game on.
+func seedOf(at place) uint64 { return mix(uint64(at.x)<<32^uint64(uint32(at.y))^root2, golden) | 1 }
 
-const maxPeriod = 1_000_000 // a longer cycle goes unnoticed, so that memory stays bounded
-
-// period returns how many steps ago the board was the same, or 0 if it was not
-// within the last longest steps. It must be called once at every step.
-func (g *game) period(ctx context.Context, longest int) int {
-	if longest == 0 {
-		return 0
+func hashOf(b *board) (hash uint64) {
+	for at, p := range b.patches {
+		hash += p.replace(p, 0, bands-1, seedOf(at), new([bands]uint64), new([bands]uint64))
 	}
-	for _, ago := range g.history.add(g.hashes[g.played&1], longest) {
-		if g.returnsAfter(ctx, ago) {
-			return ago
-		}
-	}
-	return 0
+	return hash
 }
 
-// returnsAfter plays a copy of the game, to see if its board comes back.
-func (g *game) returnsAfter(ctx context.Context, steps int) bool {
+func (g *engine) hash() uint64 { return g.hashes[g.played&1] }
+
+func (g *engine) fork() stepper {
 	var colorB *board
 	if g.rule.twoColors {
 		colorB = g.colorB().clone()
 	}
-	trial := newGame(g.board().clone(), colorB, g.rule)
-	for range steps {
-		if ctx.Err() != nil || trial.advance() != nil {
-			return false
-		}
-	}
-	return trial.board().equal(g.board()) && (colorB == nil || trial.colorB().equal(g.colorB()))
-}
-
-// A history holds the hashes of the latest boards. It is a hash table whose
-// slots form a ring, so that each new step overwrites the oldest: a map would
-// take more memory, and more time than a small board's step.
-type history struct {
-	slots []slot // step n, counted from 1, is in slot n % len(slots)
-	steps uint32 // may wrap around, since only differences matter
-}
-
-type slot struct {
-	hash    uint64
-	earlier uint32 // the step before this one in the same bucket
-	latest  uint32 // the newest step in the bucket that has this slot's number
-}
-
-// add records the next hash, and returns how many steps ago the same one was
-// added, for each time within the last longest steps, nearest first.
-func (h *history) add(hash uint64, longest int) (agos []int) {
-	if len(h.slots) <= longest && int(h.steps)+1 >= len(h.slots) {
-		h.grow(longest)
-	}
-	h.steps++
-	mask := uint32(len(h.slots) - 1)
-	bucket, own := &h.slots[uint32(hash)&mask], &h.slots[h.steps&mask]
-	for n := bucket.latest; n != 0 && h.steps-n-1 < uint32(longest); n = h.slots[n&mask].earlier {
-		if h.slots[n&mask].hash == hash {
-			agos = append(agos, int(h.steps-n))
-		}
-	}
-	own.hash, own.earlier, bucket.latest = hash, bucket.latest, h.steps
-	return agos
-}
-
-// grow enlarges the ring before it first wraps, so short runs take little memory.
-func (h *history) grow(longest int) {
-	old := *h
-	*h = history{slots: make([]slot, max(16, 16*len(old.slots)))}
-	for n := range old.steps {
-		h.add(old.slots[n+1].hash, longest)
-	}
+	return newEngine(g.board().clone(), colorB, g.rule)
 }

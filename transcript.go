@@ -1326,7 +1326,7 @@ func (t *transcript) readAnswers(head string, told hints) (end int, err error) {
 	if s, b := tries[askSurvive], tries[askBirth]; s != nil && b != nil && s.topic == askBirth && b.topic == askSurvive {
 		tries[askSurvive], tries[askBirth] = b, s
 	}
-	t.foreign = ruled && !slices.ContainsFunc(asked[:], func(e *exchange) bool { return e != nil && isList(e.topic) })
+	t.foreign = ruled && !slices.ContainsFunc(asked[:], func(e *exchange) bool { return e != nil && e.topic.isList() })
 	for q := range questionCount {
 		e := tries[q]
 		stray := t.foreign && (asked[q] == nil || e.topic != q || q == askTiles && !strings.Contains(strings.ToLower(e.prompt), "tiles"))
@@ -1399,11 +1399,11 @@ func (s settings) answer(q question) string {
 // accept takes an answer that another program accepted, under its own limits.
 func (t *transcript) accept(q question, answer string) error {
 	refusal := t.set(q, answer)
-	_, notNumber := wholeNumber(answer)
+	_, isNumber := wholeNumber(answer)
 	switch {
-	case isList(q) && len(listItems(answer)) == 0,
+	case q.isList() && len(listItems(answer)) == 0,
 		q == askDistance && 1 <= t.rule.distance && t.rule.distance <= maxDistance,
-		q == askTiles && notNumber == nil:
+		q == askTiles && isNumber:
 		return nil
 	}
 	return refusal
@@ -1420,7 +1420,7 @@ func answerFrom(script []string, asked [questionCount]*exchange, given settings)
 		}
 		e := asked[q]
 		if len(script) <= e.refusals {
-			return asked, fmt.Errorf("the script from -answers ends before an answer to %q", strings.TrimSuffix(q.prompt(), ": "))
+			return asked, fmt.Errorf("the script from -answers ends before an answer to %q", q)
 		}
 		e.answers, script = script[:e.refusals+1], script[e.refusals+1:]
 	}
@@ -1435,7 +1435,7 @@ func findQuestions(head string) (asked [questionCount]*exchange, echoed bool, er
 		return asked, false, err
 	}
 	withEcho = slices.DeleteFunc(withEcho, func(e *exchange) bool {
-		return !isAnswer(e.answer()) && !isList(e.topic) && (e.answer() == "" || e.topic == questionCount)
+		return !isAnswer(e.answer()) && !e.topic.isList() && (e.answer() == "" || e.topic == questionCount)
 	})
 	asked, hits := align(withEcho)
 	if !slices.Contains(asked[:], nil) {
@@ -1453,9 +1453,9 @@ func findQuestions(head string) (asked [questionCount]*exchange, echoed bool, er
 }
 
 func isAnswer(text string) bool {
-	_, notList := parseCounts(text)
-	_, notNumber := wholeNumber(text)
-	return notList == nil || notNumber == nil || new(settings).setSize(text) == nil
+	_, isList := parseCounts(text)
+	_, isNumber := wholeNumber(text)
+	return isList || isNumber || new(settings).setSize(text) == nil
 }
 
 // splitPrompts cuts a line after each prompt in it.
@@ -1606,7 +1606,7 @@ func align(candidates []*exchange) (best [questionCount]*exchange, bestHits int)
 		for q := askSize; q < questionCount && len(rest) > 0; q++ {
 			// Either list may come first.
 			i := slices.IndexFunc(rest[:min(len(rest), lookAhead)], func(e *exchange) bool {
-				return e.topic == q || isList(q) && isList(e.topic)
+				return e.topic == q || q.isList() && e.topic.isList()
 			})
 			if i == 0 || i > 0 && q != askSize {
 				rest, hits = rest[i:], hits+1

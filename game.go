@@ -1,0 +1,221 @@
+package main
+
+// A game in progress: which way it takes its steps, and noticing that it repeats.
+
+import (
+	"context"
+	"fmt"
+)
+
+// A game is a board on its way through the generations.
+type game struct {
+	rule rule
+	step int64 // This is the number of the board at hand. A replay may start above 0.
+
+	// period is how many steps ago the board was the same. It is 0 until
+	// hasStabilized has found that it was.
+	period int
+
+	stepper stepper
+	history history
+}
+
+// A stepper holds the cells of a game, and takes them from one generation to
+// the next. There are two: plainStepper, and the engine in step.go.
+type stepper interface {
+	// advance fails, and changes nothing, only if the endless plane has no room for another step.
+	advance() error
+
+	// board returns the live cells, and colorB those of them that have
+	// Immigration's second color, or nil under any other rule. Both still belong
+	// to the stepper, and later steps may overwrite them.
+	board() *board
+	colorB() *board
+
+	population() (live, colorB int)
+
+	// hash is the same for equal boards, whichever kind of stepper holds them.
+	hash() uint64
+
+	// fork returns a stepper of the same kind that goes on from the same cells.
+	fork() stepper
+}
+
+// Where the cutoff is, and why. A game of course size runs on life.go's own
+// generation, so that a student who edits it sees the change. That is hundreds
+// of times slower than the engine, which nobody notices while a step takes a few
+// milliseconds and there are few of them. So the plain way is for boards of up
+// to 128x128 cells, for no more neighbors to count than those have at distance
+// 2, and for the first hundred steps. The engine takes over from there.
+const (
+	maxPlainCells     = 128 * 128
+	maxPlainNeighbors = 24 * maxPlainCells
+	maxPlainSteps     = 100
+)
+
+// courseSized reports whether a game starts out the plain way. The endless
+// plane and the second color exist only in the engine.
+func courseSized(b *board, r rule) bool {
+	if r.edges == noEdges || r.twoColors {
+		return false
+	}
+	cells := b.width * b.height
+	return cells <= maxPlainCells && r.neighborhood() <= maxPlainNeighbors/cells
+}
+
+// newGame starts from the live cells and, with two colors, those of them that
+// are B (or nil). It takes both boards over.
+func newGame(live, colorB *board, r rule) *game {
+	if courseSized(live, r) {
+		return &game{rule: r, stepper: &plainStepper{rule: r, now: live}}
+	}
+	return newEngineGame(live, colorB, r)
+}
+
+// newEngineGame is newGame for work that should be fast at any size.
+func newEngineGame(live, colorB *board, r rule) *game {
+	return &game{rule: r, stepper: newEngine(live, colorB, r)}
+}
+
+// newRandomGame is newGame for cells that were placed at random. With two
+// colors they are A, B, A and so on, in reading order.
+func newRandomGame(live *board, r rule) *game {
+	if r.twoColors {
+		return newGame(live, live.everyOther(), r)
+	}
+	return newGame(live, nil, r)
+}
+
+func (g *game) board() *board { return g.stepper.board() }
+
+func (g *game) colorB() *board { return g.stepper.colorB() }
+
+func (g *game) population() (live, colorB int) { return g.stepper.population() }
+
+// advance takes the game one generation on, unless ctx has ended.
+func (g *game) advance(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if plain, ok := g.stepper.(*plainStepper); ok && plain.played == maxPlainSteps {
+		g.stepper = newEngine(plain.now, nil, g.rule)
+	}
+	if err := g.stepper.advance(); err != nil {
+		return fmt.Errorf("after step %d, %w", g.step, err)
+	}
+	g.step++
+	return nil
+}
+
+// A plainStepper steps with life.go's generation.
+type plainStepper struct {
+	rule   rule
+	now    *board
+	played int
+}
+
+func (p *plainStepper) advance() error {
+	p.now = p.rule.generation(p.now)
+	p.played++
+	return nil
+}
+
+func (p *plainStepper) board() *board { return p.now }
+
+func (p *plainStepper) colorB() *board { return nil }
+
+func (p *plainStepper) population() (live, colorB int) { return p.now.population(), 0 }
+
+func (p *plainStepper) hash() uint64 { return hashOf(p.now) }
+
+func (p *plainStepper) fork() stepper { return &plainStepper{rule: p.rule, now: p.now.clone()} }
+
+// Noticing a repeat. To keep every board would take too much memory, so only
+// their hashes are kept. When one comes again, playing on shows whether the
+// board really does.
+
+// maxPeriod is the longest cycle that is noticed, so that memory stays bounded.
+const maxPeriod = 1_000_000
+
+// hasStabilized reports whether the board equals one at most longest steps
+// before it, and if so sets g.period. It must be called once at every step.
+func (g *game) hasStabilized(ctx context.Context, longest int) bool {
+	if longest == 0 {
+		return false
+	}
+	for _, stepsAgo := range g.history.add(g.stepper.hash(), longest) {
+		if g.returnsAfter(ctx, stepsAgo) {
+			g.period = stepsAgo
+			return true
+		}
+	}
+	return false
+}
+
+// returnsAfter plays a copy of the game, to see if its board comes back.
+func (g *game) returnsAfter(ctx context.Context, steps int) bool {
+	later := g.stepper.fork()
+	for range steps {
+		if ctx.Err() != nil || later.advance() != nil {
+			return false
+		}
+	}
+	if g.rule.twoColors && !later.colorB().equal(g.colorB()) {
+		return false
+	}
+	return later.board().equal(g.board())
+}
+
+// A history holds the hashes of the latest boards. It is a hash table whose
+// slots form a ring, so that each new step overwrites the oldest: a map would
+// take more memory, and more time than a small board's step.
+type history struct {
+	// Step n, counted from 1, is in slot n % len(slots). The length is a power of two.
+	slots []slot
+
+	// steps is how many have been added. It may wrap around, since only differences matter.
+	steps uint32
+}
+
+// A slot has two uses: it holds one step, and it heads one bucket of the table.
+type slot struct {
+	hash    uint64 // This is the hash of the slot's step.
+	earlier uint32 // This step came before that one in its bucket, or is 0.
+	latest  uint32 // This is the newest step in the slot's own bucket, or 0.
+}
+
+// add records the next hash. For each time that the same one was added within
+// the last longest steps, it returns how many steps ago that was, nearest first.
+func (h *history) add(hash uint64, longest int) (stepsAgo []int) {
+	aboutToWrap := int(h.steps)+1 >= len(h.slots)
+	if aboutToWrap && len(h.slots) <= longest {
+		h.grow(longest)
+	}
+	h.steps++
+	mask := uint32(len(h.slots) - 1)
+	bucket := &h.slots[uint32(hash)&mask]
+	for step := bucket.latest; step != 0; step = h.slots[step&mask].earlier {
+		age := h.steps - step
+		if age == 0 || age > uint32(longest) {
+			break
+		}
+		if h.slots[step&mask].hash == hash {
+			stepsAgo = append(stepsAgo, int(age))
+		}
+	}
+	own := &h.slots[h.steps&mask]
+	own.hash = hash
+	own.earlier = bucket.latest
+	bucket.latest = h.steps
+	return stepsAgo
+}
+
+// grow enlarges the ring before it first wraps, so short runs take little memory.
+func (h *history) grow(longest int) {
+	const factor = 16
+	old := *h
+	*h = history{slots: make([]slot, factor*max(1, len(old.slots)))}
+	for step := uint32(1); step <= old.steps; step++ {
+		h.add(old.slots[step].hash, longest)
+	}
+}
