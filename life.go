@@ -11,7 +11,9 @@ package main
 // same boards: see courseSized in game.go.
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"slices"
 )
 
 // A rule says which cells are alive in the next generation.
@@ -194,4 +196,25 @@ func randomBoard(width, height, tiles int, random *rand.Rand) *board {
 		b.setRow(y, row)
 	}
 	return b
+}
+
+// upTo returns the counts from 0 to most, in order and in as few spans as possible.
+// The game has no need of that, but writing a rule down or speeding it up does.
+func (c counts) upTo(most int) counts {
+	sorted := slices.Clone(c)
+	slices.SortFunc(sorted, func(a, b span) int { return cmp.Compare(a.low, b.low) })
+	var merged counts
+	for _, s := range sorted {
+		s.low = max(s.low, 0)
+		s.high = min(s.high, most)
+		if s.low > s.high {
+			continue
+		}
+		if last := len(merged) - 1; last >= 0 && s.low <= merged[last].high+1 {
+			merged[last].high = max(merged[last].high, s.high)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
 }

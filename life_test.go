@@ -270,7 +270,7 @@ func TestAnyNumberOfCoresAgrees(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	random := seeded(4)
 	for _, text := range []string{"B0357/S1268", "R2,C2,S3-6,B0-4,NN", "R6,C2,S5-9,B0-7,N+"} {
-		for i, tiles := range []int{2*tilesPerCore - 1, 2 * tilesPerCore, 9*tilesPerCore + 1} {
+		for i, tiles := range []int{2*sectorsPerCore - 1, 2 * sectorsPerCore, 9*sectorsPerCore + 1} {
 			for _, cores := range []int{1, 2, 5} {
 				runtime.GOMAXPROCS(cores)
 				r := ruleOf(text + [...]string{":T1", ":P1"}[(i+cores)%2])
