@@ -1,0 +1,583 @@
+package main
+
+// The engine against life.go's generation, the cutoff between the two, and repeats.
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// skipIfShort skips a test that spends its time in the plain step.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("this takes too long for -short")
+	}
+}
+
+// agreesWithPlainStep plays the engine and the plain step side by side. It makes
+// the engine itself, so that small boards reach the kernels too.
+func agreesWithPlainStep(t *testing.T, b *board, r rule, steps int) {
+	t.Helper()
+	e := newEngine(b.clone(), nil, r)
+	for step := 1; step <= steps; step++ {
+		if err := e.advance(); err != nil {
+			t.Fatal(err)
+		}
+		b = plainStep(b, r)
+		if !e.board().equal(b) {
+			t.Fatalf("%s: step %d differs in %d cells", r.on(b), step, e.board().differences(b))
+		}
+		if live, _ := e.population(); live != b.population() {
+			t.Fatalf("%s: step %d has population %d, want %d", r.on(b), step, live, b.population())
+		}
+		if e.hash() != hashOf(b) {
+			t.Fatalf("%s: step %d has another hash than its board", r.on(b), step)
+		}
+	}
+}
+
+func stepsPlainly(g *game) bool {
+	_, plain := g.stepper.(*plainStepper)
+	return plain
+}
+
+func TestOnlyGamesOfCourseSizeStepPlainly(t *testing.T) {
+	tests := []struct {
+		name, rule    string
+		width, height int
+		plain         bool
+	}{
+		{name: "the most cells", rule: "Life", width: 128, height: 128, plain: true},
+		{name: "one more row", rule: "Life", width: 128, height: 129},
+		{name: "the most neighbors", rule: "R2,C2,S5-9,B6-8", width: 128, height: 128, plain: true},
+		{name: "a greater distance", rule: "R3,C2,S9-19,B12-15", width: 128, height: 128},
+		{name: "a small board at any distance", rule: "R10,C2,S0-30,B0-30", width: 10, height: 10, plain: true},
+		{name: "twisted edges", rule: "Life:K1*,1", width: 80, height: 22, plain: true},
+		{name: "the endless plane", rule: "Life:P0", width: 10, height: 10},
+		{name: "two colors", rule: "Immigration", width: 10, height: 10},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			r := ruleOf(test.rule)
+			start := randomBoard(test.width, test.height, test.width*test.height/3, seeded(1))
+			g := newRandomGame(start.clone(), r)
+			if err := g.advance(context.Background()); err != nil {
+				t.Fatal(err)
+			}
+			if stepsPlainly(g) != test.plain {
+				t.Errorf("steps plainly: %v, want %v", stepsPlainly(g), test.plain)
+			}
+			if !g.board().equal(plainStep(start, r)) {
+				t.Error("step 1 is not the next generation")
+			}
+		})
+	}
+}
+
+func TestTheEngineTakesOverWithoutLosingAStepOrARepeat(t *testing.T) {
+	// The glider is back at step 120, so the repeat spans the change of stepper.
+	const side, period = 30, 4 * 30
+	r := ruleOf("Life:T1")
+	want := paste(newBoard(side, side), picture(glider), 0, 0)
+	g := newGame(want.clone(), nil, r)
+	for !g.hasStabilized(context.Background(), maxPeriod) && g.step <= period {
+		if err := g.advance(context.Background()); err != nil {
+			t.Fatal(err)
+		}
+		want = r.generation(want)
+		if !g.board().equal(want) {
+			t.Fatalf("step %d is %s", g.step, pictureOf(g.board()))
+		}
+		if stepsPlainly(g) != (g.step <= maxPlainSteps) {
+			t.Fatalf("step %d was taken plainly: %v", g.step, stepsPlainly(g))
+		}
+	}
+	if g.step != period || g.period != period {
+		t.Errorf("period %d at step %d, want both to be %d", g.period, g.step, period)
+	}
+}
+
+func TestRandomRulesAtEveryAwkwardSize(t *testing.T) {
+	t.Parallel()
+	heights := []int{1, 2, 3, 63, 64, 65, 129}
+	if testing.Short() {
+		heights = []int{1, 3}
+	}
+	random := seeded(1)
+	for _, width := range []int{1, 2, 3, 63, 64, 65, 127, 128, 129} {
+		for _, height := range heights {
+			life := conway()
+			life.edges = randomRule(random, 1).edges
+			rules := []rule{life, randomRule(random, 1), randomRule(random, 1), randomRule(random, pick(random, 2, 3))}
+			for _, r := range rules {
+				agreesWithPlainStep(t, soup(random, width, height), r, 3)
+			}
+		}
+	}
+}
+
+// sensitive returns a rule under which a miscount by one changes a cell's fate.
+func sensitive(r rule) rule {
+	for n := 1; n <= min(r.neighborhood(), 999); n += 2 {
+		r.birth = append(r.birth, span{n, n})
+	}
+	r.birth = append(r.birth, span{r.neighborhood() / 2, r.neighborhood()})
+	r.survive = r.birth
+	return r
+}
+
+func TestNeighborhoodsLargerThanAPatchOrTheBoard(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	bounded := []edges{deadEdges, torus}
+	all := []edges{deadEdges, torus, noEdges}
+	tests := []struct {
+		width, height, distance int
+		edges                   []edges // The plane is left out where the plain step would take too long.
+	}{
+		{width: 5, height: 4, distance: 5, edges: all},
+		{width: 1, height: 9, distance: 9, edges: all},
+		{width: 66, height: 2, distance: 65, edges: bounded},
+		{width: 2, height: 66, distance: 65, edges: bounded},
+		{width: 20, height: 20, distance: 17, edges: bounded},
+		{width: 2, height: 1, distance: maxDistance, edges: bounded},
+	}
+	for _, test := range tests {
+		t.Run(fmt.Sprintf("%dx%d at %d", test.width, test.height, test.distance), func(t *testing.T) {
+			random := seeded(2)
+			for shape := range hex + 1 {
+				for _, edges := range test.edges {
+					r := sensitive(rule{distance: test.distance, shape: shape, edges: edges})
+					agreesWithPlainStep(t, soup(random, test.width, test.height), r, 2)
+				}
+			}
+		})
+	}
+}
+
+func TestOneCellReachesPastTheNextPatchOfThePlane(t *testing.T) {
+	const distance = 150
+	for shape := range hex + 1 {
+		r := rule{birth: counts{{1, 1}}, distance: distance, shape: shape, edges: noEdges}
+		e := newEngine(picture("*"), nil, r)
+		e.advance()
+		got := e.board()
+		if got.population() != r.neighborhood() || got.bounds() != image.Rect(0, 0, 1, 1).Inset(-distance) {
+			t.Errorf("%v: %d cells in %v", shape, got.population(), got.bounds())
+		}
+	}
+}
+
+// evenlySpread returns n spans from 0 to most, with a number left out after each so that they stay apart.
+func evenlySpread(n, most int) counts {
+	var list counts
+	for i := range n {
+		list = append(list, span{low: (most + 2) * i / n, high: (most+2)*(i+1)/n - 2})
+	}
+	return list
+}
+
+func TestBothSidesOfTheCutoffsForBytes(t *testing.T) {
+	t.Parallel()
+	rounds := 10
+	if testing.Short() {
+		rounds = 1
+	}
+	random := seeded(23)
+	for _, distance := range []int{2, maxByteDistance, maxByteDistance + 1} {
+		for _, spans := range []int{2, maxByteSpans, maxByteSpans + 1} {
+			for range rounds {
+				r := randomRule(random, distance, deadEdges, torus)
+				r.birth = evenlySpread(spans/2, r.neighborhood())
+				r.survive = evenlySpread(spans-spans/2, r.neighborhood())
+				if spans == 2 { // Each list then has every count, so cut them short.
+					r.birth[0].low = 1 + random.IntN(r.neighborhood())
+					r.survive[0].high = random.IntN(r.neighborhood())
+					r.edges = pick(random, r.edges, noEdges)
+				}
+				if want := distance <= maxByteDistance && spans <= maxByteSpans; fitsBytes(r) != want {
+					t.Fatalf("%v is on the wrong side of the cutoffs", r)
+				}
+				width := pick(random, 1, 7, 32, 33, 64, 65, 129)
+				height := pick(random, 1, 4, 20, 66)
+				agreesWithPlainStep(t, soup(random, width, height), r, 2)
+
+				// A full board has the highest totals that a byte must hold.
+				agreesWithPlainStep(t, randomBoard(width, 12, width*12, random), r, 1)
+			}
+		}
+	}
+}
+
+func TestSleepingCellsWake(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	for edges := range crossSurface + 1 {
+		r := conway()
+		r.edges = edges
+		b := newBoard(150, 90)
+		paste(b, picture(glider), 56, 56)     // This crosses the corner of four patches,
+		paste(b, picture(stillBlock), 72, 73) // and hits this, which sleeps until then.
+		paste(b, picture(glider), 143, 20)    // This leaves by the side,
+		paste(b, picture(glider), 20, 83)     // this by the bottom,
+		paste(b, picture(glider), 140, 80)    // and this by the corner.
+		agreesWithPlainStep(t, b, r, 70)
+	}
+	// The bugs of this rule grow slowly, so most of the board sleeps.
+	for _, grid := range []string{"T1", "P1", "P0"} {
+		b := paste(newBoard(200, 70), randomBoard(14, 14, 110, seeded(3)), 192, 60)
+		agreesWithPlainStep(t, b, ruleOf("R5,C0,M1,S34..58,B34..45,NM:"+grid), 8)
+	}
+}
+
+func TestSparseStartsUnderRandomRules(t *testing.T) {
+	t.Parallel()
+	rounds := 60
+	if testing.Short() {
+		rounds = 5
+	}
+	random := seeded(3)
+	for range rounds {
+		b := newBoard(pick(random, 65, 128, 130), pick(random, 65, 128))
+		paste(b, soup(random, 6, 6), pick(random, 0, 58, 62, b.width-6), pick(random, 0, 58, 62, b.height-6))
+		agreesWithPlainStep(t, b, randomRule(random, pick(random, 1, 1, 1, 2)), 6)
+	}
+}
+
+func TestAnyNumberOfCoresAgrees(t *testing.T) {
+	skipIfShort(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	random := seeded(4)
+	grids := []string{":T1", ":P1"}
+	for _, text := range []string{"B0357/S1268", "R2,C2,S3-6,B0-4,NN", "R6,C2,S5-9,B0-7,N+"} {
+		for i, sectors := range []int{2*sectorsPerCore - 1, 2 * sectorsPerCore, 9*sectorsPerCore + 1} {
+			for _, cores := range []int{1, 2, 5} {
+				runtime.GOMAXPROCS(cores)
+				r := ruleOf(text + grids[(i+cores)%len(grids)])
+				agreesWithPlainStep(t, soup(random, 2, sectors*patchSide-1), r, 3)
+			}
+		}
+	}
+}
+
+// A large board wakes everything while it is busy, and must find its way back to sleep.
+func TestABusyBoardCalmsDown(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	for _, text := range []string{"Life", "Life:K1*,1", "R2,C2,S4-9,B7-9:T1"} {
+		agreesWithPlainStep(t, randomBoard(4, 40*patchSide, 50*patchSide, seeded(5)), ruleOf(text), 30)
+	}
+}
+
+func TestDistantCellsOnThePlaneStepAsIfAlone(t *testing.T) {
+	const steps, far = 3, 900_000_000
+	random := seeded(8)
+	for range 20 {
+		r := randomRule(random, pick(random, 1, 2, 6), noEdges)
+		part := soup(random, 5, 5)
+		partLater := part
+		for range steps {
+			partLater = plainStep(partLater, r)
+		}
+		whole, want := newBoard(5, 5), newBoard(5, 5)
+		for _, by := range []image.Point{{0, 0}, {190, 0}, {-62, 250}, {-far, far}, {far + 1, -3}} {
+			part.moved(by, 5, 5).eachLiveWord(whole.add)
+			partLater.moved(by, 5, 5).eachLiveWord(want.add)
+		}
+		e := newEngine(whole, nil, r)
+		for range steps {
+			e.advance()
+		}
+		if !e.board().equal(want) {
+			t.Fatalf("%v: %d cells, want %d", r, e.board().population(), want.population())
+		}
+	}
+}
+
+func TestAGliderLeavesNoMemoryBehind(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	const steps = 400_000 // It passes over 4,000 patches, or 5 MB.
+	e := newEngine(picture(glider), nil, ruleOf("Life:P0"))
+	before := heap()
+	for range steps {
+		e.advance()
+	}
+	if grown := heap() - before; grown > 1<<20 {
+		t.Errorf("the heap grew by %d bytes", grown)
+	}
+	if want := picture(glider).moved(image.Pt(steps/4, steps/4), 3, 3); !e.board().equal(want) {
+		t.Errorf("the glider is at %v, want %v", e.board().bounds(), want.bounds())
+	}
+}
+
+func TestThePlaneRefusesToOutgrowItsLimits(t *testing.T) {
+	skipIfShort(t)
+	scattered := newBoard(1, 1)
+	for i := range 500 {
+		scattered.set(2000*i, 0, true)
+	}
+	tests := []struct {
+		name, rule string
+		start      *board
+		want       error
+	}{
+		{name: "too far", rule: "Life:P0", start: picture(glider).moved(image.Pt(maxReach-10, 0), 1, 1), want: errTooFar},
+		{name: "too many", rule: "R500,C2,S,B1:P0", start: scattered, want: errTooMany},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			population := test.start.population()
+			e := newEngine(test.start, nil, ruleOf(test.rule))
+			var err error
+			for step := 0; err == nil && step < 100; step++ {
+				err = e.advance()
+			}
+			if err != test.want {
+				t.Errorf("got %v, want %v", err, test.want)
+			}
+			if b := e.board(); b.population() != population || !b.bounds().In(b.plane()) {
+				t.Errorf("it ends with %d cells in %v, want %d on the plane", b.population(), b.bounds(), population)
+			}
+		})
+	}
+}
+
+// plainColors returns the B cells of the step after live, which is next.
+func plainColors(r rule, live, colorB, next *board) *board {
+	nextB := newBoard(live.width, live.height)
+	for _, at := range next.liveCells() {
+		if live.alive(at.X, at.Y) {
+			nextB.set(at.X, at.Y, colorB.alive(at.X, at.Y))
+		} else {
+			nextB.set(at.X, at.Y, r.neighbors(colorB, at.X, at.Y) >= 2)
+		}
+	}
+	return nextB
+}
+
+func TestImmigration(t *testing.T) {
+	t.Parallel()
+	random := seeded(9)
+	for range 30 {
+		r := ruleOf("Immigration")
+		r.edges = randomRule(random, 1).edges
+		width := pick(random, 3, 20, 64, 70)
+		height := pick(random, 2, 9, 66)
+		live := randomBoard(width, height, width*height/3, random)
+		colorB := live.everyOther()
+		e := newEngine(live.clone(), colorB.clone(), r)
+		for step := 1; step <= 12; step++ {
+			next := plainStep(live, r)
+			colorB = plainColors(r, live, colorB, next)
+			live = next
+			e.advance()
+			if !e.board().equal(live) || !e.colorB().equal(colorB) {
+				t.Fatalf("%s: step %d differs from the plain step", r.on(live), step)
+			}
+			if _, got := e.population(); got != colorB.population() {
+				t.Fatalf("%s: step %d has %d B cells, want %d", r.on(live), step, got, colorB.population())
+			}
+		}
+	}
+}
+
+func TestEveryOtherCell(t *testing.T) {
+	if got, want := pictureOf(picture("**.* .*** *...").everyOther()), ".*.. .*.* ...."; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestKnownPopulations(t *testing.T) {
+	const diehard = "......*. **...... .*...***"
+	tests := []struct {
+		name, start, rule string
+		byStep            map[int]int
+	}{
+		{name: "r-pentomino", start: rPentomino, rule: "Life:P0", byStep: map[int]int{1102: 118, 1103: 116}},
+		{name: "within edges", start: rPentomino, rule: "Life:P80,22", byStep: map[int]int{100: 74, 1000: 32}},
+		{name: "on a torus", start: rPentomino, rule: "Life:T80,22", byStep: map[int]int{100: 121, 1000: 23}},
+		{name: "diehard", start: diehard, rule: "Life:P0", byStep: map[int]int{129: 2, 130: 0}},
+		{name: "acorn", start: acorn, rule: "Life:P0", byStep: map[int]int{5206: 633, 20_000: 633}},
+		{name: "acorn on a large board", start: acorn, rule: "Life:P2700", byStep: map[int]int{5206: 633}},
+		{
+			name: "one cell", start: "*", rule: "B1357/S1357:P0",
+			byStep: map[int]int{1: 8, 2: 8, 3: 24, 4: 8, 5: 64, 6: 24, 7: 112, 8: 8},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			s, _ := parseRule(test.rule)
+			s = s.over(textbook())
+			start := picture(test.start)
+			b := newBoard(s.width, s.height)
+			corner := b.middle().Sub(start.middle())
+			e := newEngine(paste(b, start, corner.X, corner.Y), nil, s.rule)
+			for step := 1; len(test.byStep) > 0; step++ {
+				e.advance()
+				if want, ok := test.byStep[step]; ok && e.board().population() != want {
+					t.Errorf("population %d at step %d, want %d", e.board().population(), step, want)
+				}
+				delete(test.byStep, step)
+			}
+		})
+	}
+}
+
+// settle plays g until it has stabilized or has taken the most steps, and
+// returns how many it took and the period.
+func settle(g *game, longestPeriod, most int) (steps, period int) {
+	for !g.hasStabilized(context.Background(), longestPeriod) && steps != most {
+		g.advance(context.Background())
+		steps++
+	}
+	return steps, g.period
+}
+
+// firstRepeat is settle by keeping every board.
+func firstRepeat(b *board, r rule, most int) (steps, period int) {
+	e := newEngine(b.clone(), b.everyOther(), r)
+	seenAt := map[string]int{}
+	for step := range most + 1 {
+		var cells strings.Builder
+		writeRLE(&cells, e.board(), e.colorB(), r)
+		if earlier, ok := seenAt[cells.String()]; ok {
+			return step, step - earlier
+		}
+		seenAt[cells.String()] = step
+		e.advance()
+	}
+	return most, 0
+}
+
+func TestRepeatIsFoundWhenItFirstHappens(t *testing.T) {
+	t.Parallel()
+	const most = 300
+	rounds := 300
+	if testing.Short() {
+		rounds = 15
+	}
+	random := seeded(5)
+	for n := range rounds {
+		b := soup(random, 4, 3)
+		r := randomRule(random, pick(random, 1, 2), deadEdges, torus)
+		if n%3 == 0 { // These lie across patches, which come and go.
+			b = paste(newBoard(70, 70), randomBoard(6, 6, 14, random), 61, 61)
+			r = ruleOf(pick(random, "Life", "Life:P0", "Immigration:P0"))
+		}
+		wantSteps, wantPeriod := firstRepeat(b, r, most)
+		for _, start := range []func(live, colorB *board, r rule) *game{newGame, newEngineGame} {
+			steps, period := settle(start(b.clone(), b.everyOther(), r), maxPeriod, most)
+			if steps != wantSteps || period != wantPeriod {
+				t.Fatalf("%s: period %d at step %d, want %d at %d", r.on(b), period, steps, wantPeriod, wantSteps)
+			}
+		}
+	}
+}
+
+func TestEqualHashesAloneAreNoRepeat(t *testing.T) {
+	for _, start := range []func(live, colorB *board, r rule) *game{newGame, newEngineGame} {
+		g := start(paste(newBoard(9, 9), picture(glider), 1, 1), nil, conway())
+		g.hasStabilized(context.Background(), maxPeriod)
+		// To the history, the second call is one step later and has the same hash.
+		if g.hasStabilized(context.Background(), maxPeriod) {
+			t.Errorf("a moving glider has period %d", g.period)
+		}
+	}
+}
+
+func TestTheLongestPeriodIsFoundAndNoLonger(t *testing.T) {
+	t.Parallel()
+	// A glider comes round a torus in four times the least common multiple of its sides.
+	tests := []struct {
+		width, height, period, longest int
+		found                          bool
+	}{
+		{width: 8, height: 8, period: 32, longest: 32, found: true},
+		{width: 8, height: 8, period: 32, longest: 31},
+		{width: 64, height: 64, period: 256, longest: 256, found: true},
+		{width: 64, height: 64, period: 256, longest: 255},
+		{width: 499, height: 501, period: 999_996, longest: maxPeriod, found: true},
+	}
+	for _, test := range tests {
+		t.Run(fmt.Sprint(test.period, " within ", test.longest), func(t *testing.T) {
+			if test.longest == maxPeriod {
+				skipIfShort(t)
+			}
+			most := 5 * test.period
+			wantSteps, wantPeriod := most, 0
+			if test.found {
+				wantSteps, wantPeriod = test.period, test.period
+			}
+			b := paste(newBoard(test.width, test.height), picture(glider), 0, 0)
+			steps, period := settle(newGame(b, nil, ruleOf("Life:T1")), test.longest, most)
+			if steps != wantSteps || period != wantPeriod {
+				t.Errorf("period %d at step %d, want %d at %d", period, steps, wantPeriod, wantSteps)
+			}
+		})
+	}
+}
+
+func BenchmarkSoup(b *testing.B) {
+	run := func(side int, r rule) {
+		b.Run(fmt.Sprintf("%d/%s", side, strings.ReplaceAll(r.String(), "/", "")), func(b *testing.B) {
+			const steps = 20 // After more, the soup would calm down and sleep.
+			start := randomBoard(side, side, side*side/2, seeded(1))
+			b.ResetTimer()
+			for range b.N {
+				settle(newEngineGame(start.clone(), nil, r), 1, steps)
+			}
+			cells := float64(side*side) * steps * float64(b.N)
+			b.ReportMetric(cells/b.Elapsed().Seconds()/1e9, "Gcells/s")
+		})
+	}
+	run(20, conway())
+	rules := []string{
+		"Life", "HighLife", "B1357/S1357", "B1/S12V", "B2/S34H", "Immigration", "R5,C0,M1,S34..58,B34..45,NM",
+	}
+	for _, text := range rules {
+		run(2048, ruleOf(text))
+	}
+	for s := range hex + 1 {
+		for _, distance := range []int{maxByteDistance, maxByteDistance + 1, 100} {
+			r := rule{distance: distance, shape: s, edges: torus}
+			r.birth = counts{{0, r.neighborhood() / 2}} // This rule never settles.
+			r.survive = r.birth
+			run(1024, r)
+		}
+	}
+}
+
+// BenchmarkPlainStep times the largest step that is taken the plain way.
+func BenchmarkPlainStep(b *testing.B) {
+	start := randomBoard(128, 128, maxPlainCells/2, seeded(1))
+	r := ruleOf("R2,C2,S5-9,B6-8")
+	b.ResetTimer()
+	for range b.N {
+		r.generation(start)
+	}
+}
+
+func BenchmarkPlane(b *testing.B) {
+	runs := []struct{ name, args string }{
+		{name: "gun", args: "gosper-gun -steps 30000"},
+		{name: "acorn", args: "acorn -steps 500000"},
+		{name: "soup", args: "-size 2048 -rule Life -tiles 2097152 -seed 1 -steps 500"},
+	}
+	for _, run := range runs {
+		b.Run(run.name, func(b *testing.B) {
+			for range b.N {
+				life("", "-edges none -summary "+run.args).succeeds(b)
+			}
+		})
+	}
+}
