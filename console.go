@@ -228,6 +228,49 @@ func forEach(ctx context.Context, n int64, job func(i int64)) {
 	running.Wait()
 }
 
+// inOrder does n jobs on every core, and hands out their results in the order
+// of i, so that the first can be printed while others are still at work.
+//
+// Each of up to n calls of next waits for one result. Once ctx has ended, next
+// returns its cause instead. Calling stop cancels the jobs' context and waits
+// for those that are running, so a job must not block beyond that context's end.
+func inOrder[T any](ctx context.Context, n int, job func(ctx context.Context, i int) T) (
+	next func() (T, error), stop func(),
+) {
+	results := make([]chan T, n)
+	for i := range results {
+		results[i] = make(chan T, 1) // No job waits for its result to be taken.
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	finished := make(chan struct{})
+	go func() {
+		defer close(finished)
+		forEach(ctx, int64(n), func(i int64) {
+			results[i] <- job(ctx, int(i))
+		})
+	}()
+
+	taken := 0
+	next = func() (T, error) {
+		var result, none T
+		select {
+		case result = <-results[taken]:
+			taken++
+		case <-ctx.Done():
+		}
+		// Even if a result has come, the end of ctx may have cut its job short.
+		if ctx.Err() != nil {
+			return none, context.Cause(ctx)
+		}
+		return result, nil
+	}
+	stop = func() {
+		cancel()
+		<-finished
+	}
+	return next, stop
+}
+
 // An interruption is the signal that ended the run.
 type interruption syscall.Signal
 

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"testing/iotest"
@@ -282,6 +283,83 @@ func TestCtrlCEndsABlockedReadOrWriteAndStillSaves(t *testing.T) {
 			t.Errorf("%s: status %d, error %q", blocked, status, err.String())
 		}
 		contains(t, contentOf(t, saved), "2o$")
+	}
+}
+
+// hangLimit is how long a test waits for what should happen at once.
+const hangLimit = 20 * time.Second
+
+// finishes runs work, and fails the test instead of hanging with it.
+func finishes(t *testing.T, work func()) {
+	t.Helper()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+	case <-time.After(hangLimit):
+		t.Fatalf("still running after %v", hangLimit)
+	}
+}
+
+func TestInOrderKeepsTheOrderOfJobsThatOverlap(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	const jobs = 5
+	lastHasBegun := make(chan struct{})
+	next, stop := inOrder(context.Background(), jobs, func(_ context.Context, i int) int {
+		switch i {
+		case 0:
+			<-lastHasBegun
+		case jobs - 1:
+			close(lastHasBegun)
+		}
+		return 10 * i
+	})
+	finishes(t, func() {
+		defer stop()
+		for i := range jobs {
+			if got, err := next(); got != 10*i || err != nil {
+				t.Errorf("result %d is %d, %v, want %d", i, got, err, 10*i)
+			}
+		}
+	})
+}
+
+func TestInOrderGivesTheCauseOnceItsContextHasEnded(t *testing.T) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	cause := interruption(syscall.SIGINT)
+	next, stop := inOrder(ctx, 1, func(context.Context, int) string {
+		cancel(cause)
+		return "cut short"
+	})
+	finishes(t, func() {
+		defer stop()
+		if got, err := next(); got != "" || err != cause {
+			t.Errorf("got %q, %v, want only the error %v", got, err, cause)
+		}
+	})
+}
+
+func TestInOrderStopsTheRunningJobsAndStartsNoMore(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	begun := make(chan struct{}, 100)
+	var ended atomic.Int64
+	_, stop := inOrder(context.Background(), cap(begun), func(ctx context.Context, _ int) bool {
+		begun <- struct{}{}
+		<-ctx.Done()
+		time.Sleep(10 * time.Millisecond) // A stop that did not wait would return meanwhile.
+		ended.Add(1)
+		return true
+	})
+	finishes(t, func() {
+		<-begun
+		<-begun
+		stop()
+	})
+	if ended.Load() != 2 || len(begun) > 0 {
+		t.Errorf("%d of 2 jobs had ended, and %d more had begun", ended.Load(), len(begun))
 	}
 }
 
