@@ -17,11 +17,11 @@
 // same game, and search for still lifes and oscillators: see life -h.
 //
 // The course program is life.go and prompts.go, best read in that order. This
-// file turns the command line into small typed values, and picks the job.
+// file only leads there: main calls run, which reads the command line and, if
+// that asks for nothing else, calls playDialogue.
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -39,6 +39,309 @@ import (
 )
 
 const version = "1.1.0"
+
+// The exit statuses.
+const (
+	exitDone   = 0
+	exitWrong  = 1 // A program or a transcript was judged wrong.
+	exitFailed = 2 // The input was bad, or a write failed.
+
+	// Shells report a program that a signal has ended as 128 plus the signal's number.
+	exitSignalBase = 128
+	exitClosedPipe = exitSignalBase + 13 // 13 is SIGPIPE.
+)
+
+func main() {
+	ctx := watchSignals()
+	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+
+	// If a signal such as Ctrl-C is what ended the run, the shell should know.
+	signal, interrupted := context.Cause(ctx).(interruption)
+	if interrupted && status == exitSignalBase+int(signal) {
+		dieOf(syscall.Signal(signal))
+	}
+	os.Exit(status)
+}
+
+// run is the whole program, and returns its exit status. Ctrl-C ends ctx.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := newConsole(ctx, stdin, stdout, stderr)
+	cmd, err := parseCommand(args)
+	if err != nil {
+		return reportFailure(c, err)
+	}
+	status, err := cmd.run(c)
+	flushErr := c.out.Flush()
+	if err != nil {
+		return reportFailure(c, err)
+	}
+	if flushErr != nil {
+		return reportFailure(c, flushErr)
+	}
+	return status
+}
+
+// run does the job that the command names. The status counts only if there is no error.
+func (cmd *command) run(c *console) (status int, err error) {
+	switch cmd.mode {
+	case dialogueMode:
+		return exitDone, cmd.playDialogue(c)
+	case patternMode:
+		return exitDone, cmd.playPattern(c)
+	case findMode:
+		return exitDone, cmd.findObjects(c)
+	case listMode:
+		return exitDone, listBuiltins(c)
+	case helpMode:
+		return exitDone, c.print(usage)
+	case versionMode:
+		return exitDone, c.print("life " + version + "\n")
+	default:
+		worst, err := cmd.judge(c)
+		return exitStatusOf(worst), err
+	}
+}
+
+// playDialogue is the course program: it asks the five questions, and plays the
+// game that the answers describe. Without flags, that comes down to two
+// functions in prompts.go, startDialogue and then playPrinted.
+func (cmd *command) playDialogue(c *console) error {
+	if err := cmd.prepareToPlay(c); err != nil {
+		return err
+	}
+	g, err := startDialogue(c, cmd.given, cmd.seed)
+	if err != nil {
+		return err
+	}
+	return cmd.showAndSave(c, g, tilesStyle)
+}
+
+// playPattern plays a game that starts from a pattern, and asks no questions.
+func (cmd *command) playPattern(c *console) error {
+	if err := cmd.prepareToPlay(c); err != nil {
+		return err
+	}
+	// A pattern on standard input changes where the pauses read their lines.
+	g, c, err := startPattern(c, cmd.names[0], cmd.given, cmd.marks)
+	if err != nil {
+		return err
+	}
+	// The flags' rule has been checked, but this one may come from the file.
+	if err := cmd.allows(g.rule); err != nil {
+		return err
+	}
+	return cmd.showAndSave(c, g, starsStyle)
+}
+
+// prepareToPlay applies -echo, and tries out -save, since the end of a long run
+// is a bad time to learn that the board cannot be saved.
+func (cmd *command) prepareToPlay(c *console) error {
+	if cmd.echo != nil {
+		c.echo = *cmd.echo
+	}
+	if cmd.save == "" {
+		return nil
+	}
+	if err := checkReplaceable(cmd.save); err != nil {
+		return fmt.Errorf("-save %q: %w", cmd.save, err)
+	}
+	return nil
+}
+
+// showAndSave shows a game, in the given look unless -style names another. With
+// -save, it then saves the last board, however the run has ended.
+func (cmd *command) showAndSave(c *console, g *game, look style) error {
+	if cmd.style != nil {
+		look = *cmd.style
+	}
+	showErr := cmd.show(c, g, look)
+	if cmd.save == "" {
+		return showErr
+	}
+	if err := saveLastBoard(c, g, cmd.save); err != nil {
+		return err // A lost board matters more than why the run ended.
+	}
+	return showErr
+}
+
+// show plays a game to its end: printed step by step, unless a flag says otherwise.
+func (cmd *command) show(c *console, g *game, look style) error {
+	wait := cmd.pauseBetweenSteps(c)
+	switch {
+	case cmd.final:
+		if err := playQuietly(c, g, cmd.end, wait); err != nil {
+			return err
+		}
+		return newPrinter(look).displayGame(c.out, g)
+	case cmd.summary:
+		return playQuietly(c, g, cmd.end, wait)
+	case cmd.delay != nil && canAnimate(c.stdout):
+		return playAnimated(c, g, cmd.end, look, *cmd.delay)
+	default:
+		return playPrinted(c, g, cmd.end, look, wait)
+	}
+}
+
+func (cmd *command) pauseBetweenSteps(c *console) pause {
+	switch {
+	case cmd.delay != nil:
+		return waitFor(c, *cmd.delay)
+	case cmd.auto || cmd.isQuiet():
+		return waitFor(c, 0)
+	default:
+		return waitForEnter(c)
+	}
+}
+
+// waitFor is the pause of a run that does not wait for Enter.
+func waitFor(c *console, delay time.Duration) pause {
+	return func() (bool, error) {
+		err := c.sleep(delay)
+		return err == nil, err
+	}
+}
+
+// playQuietly prints nothing but a line about the last step.
+func playQuietly(c *console, g *game, end ending, wait pause) error {
+	report, stopProgress := c.showCount("step")
+	reportStep := func() error {
+		report(g.step)
+		return nil
+	}
+	err := play(c.ctx, g, end, reportStep, wait)
+	if err == nil && g.step == end.lastStep {
+		// The loop stops before it looks at this step, but the summary says if it is a repeat.
+		g.hasStabilized(c.ctx, end.longestPeriod)
+	}
+	stopProgress()
+	if err != nil {
+		return err
+	}
+	return c.print(summary(g) + "\n")
+}
+
+// saveLastBoard does not heed Ctrl-C, which may be just what has ended the run.
+func saveLastBoard(c *console, g *game, name string) error {
+	c.out.Flush() // If this fails, so will the flush at the end of run.
+	stopProgress := c.showProgress(time.Now(), func() string { return "saving " + name + "..." })
+	defer stopProgress()
+	if err := savePattern(name, g); err != nil {
+		return fmt.Errorf("saving %q: %v", name, err)
+	}
+	return nil
+}
+
+// reportFailure tells the user what they need to know of err, and returns the exit status for it.
+func reportFailure(c *console, err error) (status int) {
+	var signal interruption
+	switch {
+	case errors.As(err, &signal):
+		if onTerminal(c.stdout) {
+			fmt.Fprintln(c.stdout) // Otherwise the shell's prompt would follow the ^C.
+		}
+		return exitSignalBase + int(signal)
+	case isClosedPipe(err):
+		return exitClosedPipe // The reader has seen enough, as in life | head.
+	default:
+		c.note("%v", err)
+		return exitFailed
+	}
+}
+
+// The jobs beyond playing: searching and judging.
+
+func (cmd *command) findObjects(c *console) error {
+	return find(c, search{
+		given:  cmd.given,
+		boards: cmd.boardsToSearch,
+		steps:  cmd.end.lastStep,
+		seed:   cmd.seed,
+	})
+}
+
+// judge does -grade, -check or -replay, and returns the worst of the outcomes.
+func (cmd *command) judge(c *console) (outcome, error) {
+	told := hints{given: cmd.given, marks: cmd.marks}
+	var script []byte
+	if cmd.answers != "" {
+		var err error
+		script, err = readAnswersFile(c, cmd.answers)
+		if err != nil {
+			return notJudged, fmt.Errorf("-answers %s: %w", cmd.answers, err)
+		}
+		told.script = scriptLines(script)
+	}
+	steps := int(min(cmd.end.lastStep, huge-1)) // An int may have only 32 bits.
+	switch cmd.mode {
+	case gradeMode:
+		return grade(c, class{
+			programs: expand(cmd.names),
+			with:     cmd.with,
+			timeout:  cmd.timeout,
+			steps:    steps,
+			script:   script,
+			told:     told,
+			csv:      cmd.csv,
+		})
+	case checkMode:
+		return checkTranscripts(c, expand(cmd.names), told, steps)
+	default:
+		return judgedRight, replay(c, cmd.names[0], told)
+	}
+}
+
+func exitStatusOf(worst outcome) int {
+	switch worst {
+	case judgedRight:
+		return exitDone
+	case judgedWrong:
+		return exitWrong
+	default:
+		return exitFailed
+	}
+}
+
+// readAnswersFile gives up at Ctrl-C, because the file may be a pipe that never ends.
+func readAnswersFile(c *console, name string) ([]byte, error) {
+	var script []byte
+	readAll := func(r io.Reader) (err error) {
+		script, err = io.ReadAll(r)
+		return err
+	}
+	err := c.await(func() error { return readFile(name, maxTranscriptBytes, readAll) })
+	if err != nil {
+		return nil, err
+	}
+	return script, nil
+}
+
+// expand replaces each name that has a * or a ? with the files that match it.
+// A Unix shell has done that already, but those of Windows leave it to the program.
+func expand(names []string) []string {
+	var all []string
+	for _, name := range names {
+		all = append(all, filesMatching(name)...)
+	}
+	return all
+}
+
+// filesMatching returns name itself if it has no wildcard, is the very name of
+// a file, or matches nothing.
+func filesMatching(name string) []string {
+	_, err := os.Lstat(name)
+	if err == nil || !strings.ContainsAny(name, "*?") {
+		return []string{name}
+	}
+	// To Glob, [ opens a set of characters, but in "lab [late]/*.txt" it is just a bracket.
+	matches, _ := filepath.Glob(strings.ReplaceAll(name, "[", "[[]"))
+	if len(matches) == 0 {
+		return []string{name}
+	}
+	return matches
+}
+
+// The command line. The rest of this file turns it into a command, so that no
+// other file has to know about flags.
 
 const usage = `Conway's Game of Life. Run life with no arguments, answer five questions, and
 press Enter for each step until the board stabilizes; q quits. The answers
@@ -95,41 +398,39 @@ Exit status: 0 done, 1 a wrong program or transcript, 2 bad input or a failed
 write, 130 Ctrl-C, 141 a closed output pipe.
 `
 
-func main() {
-	ctx := watchSignals()
-	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	if signal, ok := context.Cause(ctx).(interruption); ok && status == 128+int(signal) {
-		dieOf(syscall.Signal(signal))
-	}
-	os.Exit(status)
+// A command is what the command line asks for. A field that is a pointer is nil
+// unless its flag was given.
+type command struct {
+	mode  mode
+	names []string // These are the arguments that are not flags.
+
+	// These flags choose the mode. The number of boards is the value of -find, or 0.
+	help, version, list  bool
+	grade, check, replay bool
+	boardsToSearch       int64
+
+	// These describe the game.
+	given settings
+	marks marks
+	seed  uint64
+	end   ending
+
+	// These say how it is shown and saved.
+	auto, summary, final bool
+	delay                *time.Duration
+	style                *style
+	echo                 *bool
+	save                 string
+
+	// These are for judging.
+	answers string
+	with    string
+	timeout time.Duration
+	csv     bool
 }
 
-// run is the whole program, and returns its exit status. Ctrl-C ends ctx.
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := newConsole(ctx, stdin, stdout, stderr)
-	worst := judgedRight
-	cmd, err := parseCommand(args)
-	if err == nil {
-		worst, err = cmd.run(c)
-	}
-	if failed := c.out.Flush(); err == nil {
-		err = failed
-	}
-	var signal interruption
-	switch {
-	case errors.As(err, &signal):
-		if onTerminal(stdout) {
-			fmt.Fprintln(stdout) // or the shell's prompt would follow the ^C
-		}
-		return 128 + int(signal)
-	case isClosedPipe(err):
-		return 141
-	case err != nil:
-		c.note("%v", err)
-		return 2
-	}
-	return int(worst)
-}
+// isQuiet reports whether the run shows only its last step.
+func (cmd *command) isQuiet() bool { return cmd.summary || cmd.final }
 
 // A mode is one of the program's jobs. Each is a bit, so that a flag can list those that use it.
 type mode int
@@ -142,334 +443,141 @@ const (
 	replayMode
 	findMode
 	listMode
+	helpMode
+	versionMode
+
+	playingModes = dialogueMode | patternMode
+	judgingModes = gradeMode | checkMode | replayMode
+	worldModes   = playingModes | judgingModes | findMode // These have a board and a rule.
 )
 
-// A command is the command line.
-type command struct {
-	mode  mode
-	names []string // what is no flag
+func (m mode) isAmong(modes mode) bool { return m&modes != 0 }
 
-	help, version, list, grade, check, replay bool
-	find                                      int64
-
-	given settings // what the flags say about the game
-	marks marks
-	seed  uint64
-	end   ending
-
-	auto, summary, final bool
-	delay                *time.Duration
-	style                *style
-	echo                 *bool
-	save                 string
-
-	answers, with string
-	timeout       time.Duration
-	csv           bool
+// A modeSyntax says how a mode is written on the command line.
+type modeSyntax struct {
+	title    string // Messages call the mode by this.
+	needs    string // If the mode cannot do without a name, this says of what.
+	maxNames int
 }
 
-// run does the job that the command names.
-func (cmd *command) run(c *console) (outcome, error) {
-	var err error
+func (m mode) syntax() modeSyntax {
+	switch m {
+	case patternMode:
+		return modeSyntax{title: "a pattern", maxNames: 1}
+	case gradeMode:
+		return modeSyntax{title: "-grade", needs: "a program to run", maxNames: math.MaxInt}
+	case checkMode:
+		return modeSyntax{title: "-check", needs: "a transcript file", maxNames: math.MaxInt}
+	case replayMode:
+		return modeSyntax{title: "-replay", needs: "a transcript file", maxNames: 1}
+	case findMode:
+		return modeSyntax{title: "-find"}
+	case listMode:
+		return modeSyntax{title: "-list"}
+	default:
+		return modeSyntax{title: "the dialogue"}
+	}
+}
+
+// parseCommand reads the command line, and refuses whatever the job would
+// ignore or could not do.
+func parseCommand(args []string) (*command, error) {
+	cmd := &command{
+		seed:    rand.Uint64(),
+		end:     ending{lastStep: noLastStep, longestPeriod: maxPeriod},
+		timeout: defaultTimeout,
+	}
+	var world worldFlags
+	flags := defineFlags(cmd, &world)
+	names, err := flags.parse(args)
+	if err != nil {
+		return nil, fmt.Errorf("%w (life -h lists the flags)", err)
+	}
+	cmd.names = names
+	cmd.given = world.single.over(world.fromRule)
+	cmd.mode = cmd.chooseMode()
+	if cmd.mode.isAmong(helpMode | versionMode) {
+		return cmd, nil // Whoever asks for help gets it, even beside flags that clash.
+	}
+	if err := flags.checkUse(cmd.mode); err != nil {
+		return nil, err
+	}
+	if err := cmd.checkNames(); err != nil {
+		return nil, err
+	}
+	if err := cmd.checkRule(); err != nil {
+		return nil, err
+	}
+	return cmd, nil
+}
+
+// chooseMode returns the first mode that the command line asks for. The flag of
+// a second one is then refused like any other that the first does not use.
+func (cmd *command) chooseMode() mode {
 	switch {
 	case cmd.help:
-		err = c.print(usage)
+		return helpMode
 	case cmd.version:
-		err = c.print("life " + version + "\n")
-	case cmd.mode == listMode:
-		err = listBuiltins(c)
-	case cmd.mode == findMode:
-		err = find(c, search{cmd.given, cmd.find, cmd.end.lastStep, cmd.seed})
-	case cmd.mode == dialogueMode, cmd.mode == patternMode:
-		err = cmd.play(c)
-	default:
-		return cmd.judge(c)
-	}
-	return judgedRight, err
-}
-
-// play starts a game, shows it, and saves it however it ends.
-func (cmd *command) play(c *console) (err error) {
-	if cmd.echo != nil {
-		c.echo = *cmd.echo
-	}
-	if cmd.save != "" {
-		if err := checkReplaceable(cmd.save); err != nil {
-			return fmt.Errorf("-save %q: %w", cmd.save, err)
-		}
-	}
-	var g *game
-	look := tilesStyle
-	if cmd.mode == dialogueMode {
-		g, err = startDialogue(c, cmd.given, cmd.seed)
-	} else {
-		look = starsStyle
-		g, c, err = startPattern(c, cmd.names[0], cmd.given, cmd.marks)
-	}
-	if err == nil {
-		err = cmd.allows(g.rule) // which may have come from the file
-	}
-	if err != nil {
-		return err
-	}
-	err = cmd.show(c, g, *cmp.Or(cmd.style, &look))
-	if cmd.save == "" {
-		return err
-	}
-	c.out.Flush() // a failure shows again at the last flush
-	defer c.showProgress(time.Now(), func() string { return "saving " + cmd.save + "..." })()
-	if failed := savePattern(cmd.save, g); failed != nil { // a lost board matters more than why the run ended
-		return fmt.Errorf("saving %q: %v", cmd.save, failed)
-	}
-	return err
-}
-
-func (cmd *command) show(c *console, g *game, look style) error {
-	wait := waitForEnter(c)
-	if cmd.auto || cmd.summary || cmd.delay != nil {
-		wait = waitFor(c, *cmp.Or(cmd.delay, new(time.Duration)))
-	}
-	switch {
-	case cmd.summary:
-		if err := playQuietly(c, g, cmd.end, wait); err != nil || !cmd.final {
-			return err
-		}
-		return newPrinter(look).displayGame(c.out, g)
-	case cmd.delay != nil && canAnimate(c.stdout):
-		return playAnimated(c, g, cmd.end, look, *cmd.delay)
-	}
-	return playPrinted(c, g, cmd.end, look, wait)
-}
-
-// waitFor is the pause of a run that does not wait for Enter.
-func waitFor(c *console, delay time.Duration) pause {
-	return func() (bool, error) {
-		err := c.sleep(delay)
-		return err == nil, err
-	}
-}
-
-// playQuietly prints nothing but a line about the last step.
-func playQuietly(c *console, g *game, end ending, wait pause) error {
-	report, stop := c.showCount("step")
-	reportStep := func() error {
-		report(g.step)
-		return nil
-	}
-	err := play(c.ctx, g, end, reportStep, wait)
-	if err == nil && g.step == end.lastStep {
-		// The loop stops before it looks at this step, but the summary says if it is a repeat.
-		g.hasStabilized(c.ctx, end.longestPeriod)
-	}
-	stop()
-	if err != nil {
-		return err
-	}
-	return c.print(summary(g) + "\n")
-}
-
-func (cmd *command) judge(c *console) (outcome, error) {
-	told := hints{given: cmd.given, marks: cmd.marks}
-	var script []byte
-	if cmd.answers != "" {
-		if err := c.await(func() error {
-			return readFile(cmd.answers, maxTranscriptBytes, func(r io.Reader) (err error) {
-				script, err = io.ReadAll(r)
-				return err
-			})
-		}); err != nil {
-			return notJudged, fmt.Errorf("-answers %s: %w", cmd.answers, err)
-		}
-		told.script = scriptLines(script)
-	}
-	steps := int(min(cmd.end.lastStep, huge-1))
-	switch cmd.mode {
-	case replayMode:
-		return judgedRight, replay(c, cmd.names[0], told)
-	case gradeMode:
-		return grade(c, class{expand(cmd.names), cmd.with, cmd.timeout, steps, script, told, cmd.csv})
-	}
-	return checkTranscripts(c, expand(cmd.names), told, steps)
-}
-
-// expand does for names with * or ? what a Unix shell does, and those of Windows do not.
-func expand(names []string) (all []string) {
-	for _, name := range names {
-		var matches []string
-		if _, err := os.Lstat(name); err != nil && strings.ContainsAny(name, "*?") {
-			matches, _ = filepath.Glob(strings.ReplaceAll(name, "[", "[[]"))
-		}
-		if matches == nil {
-			matches = []string{name}
-		}
-		all = append(all, matches...)
-	}
-	return all
-}
-
-// A flagUse is a flag's name, and the modes that use it.
-type flagUse struct {
-	name  string
-	modes mode
-}
-
-// A flagSet notes which of its flags were given.
-type flagSet struct {
-	*flag.FlagSet
-	used []flagUse
-}
-
-func (f *flagSet) value(name string, modes mode, set func(string) error) {
-	f.Func(name, "", func(text string) error {
-		f.used = append(f.used, flagUse{name, modes})
-		return set(text)
-	})
-}
-
-// toggle is a flag that needs no value, but takes =false.
-func (f *flagSet) toggle(name string, modes mode, set func(on bool)) {
-	f.BoolFunc(name, "", func(text string) error {
-		f.used = append(f.used, flagUse{name, modes})
-		on, err := strconv.ParseBool(text)
-		if set(on); err != nil {
-			return errors.New("must be true or false")
-		}
-		return nil
-	})
-}
-
-func parseCommand(args []string) (*command, error) {
-	const (
-		playing = dialogueMode | patternMode
-		judging = gradeMode | checkMode | replayMode
-		world   = playing | judging | findMode
-	)
-	var (
-		cmd              = &command{timeout: defaultTimeout, seed: rand.Uint64(), end: ending{lastStep: noLastStep, longestPeriod: maxPeriod}}
-		flags            = &flagSet{FlagSet: flag.NewFlagSet("life", flag.ContinueOnError)}
-		single, ruleFlag settings // what the flags for one setting say, and what -rule does
-		byEdges, byWrap  bool
-	)
-	flags.SetOutput(io.Discard)
-	knowing := func(t topics, set func(string) error) func(string) error {
-		return func(text string) error {
-			single.known |= t
-			return set(text)
-		}
-	}
-	flags.BoolVar(&cmd.help, "h", false, "")
-	flags.BoolVar(&cmd.help, "help", false, "")
-	flags.BoolVar(&cmd.version, "version", false, "")
-	flags.toggle("list", listMode, func(on bool) { cmd.list = on })
-	flags.toggle("grade", gradeMode, func(on bool) { cmd.grade = on })
-	flags.toggle("check", checkMode, func(on bool) { cmd.check = on })
-	flags.toggle("replay", replayMode, func(on bool) { cmd.replay = on })
-	flags.value("find", findMode, into(&cmd.find, decimal[int64](1, math.MaxInt64)))
-
-	flags.value("size", world, single.setSize)
-	flags.value("rule", world, into(&ruleFlag, parseRule))
-	flags.value("tiles", world&^patternMode&^gradeMode, knowing(tilesTopic, into(&single.tiles, decimal(0, maxSide*maxSide))))
-	flags.value("neighbors", world, knowing(shapeTopic, into(&single.rule.shape, oneOf(square, cross, diamond, hex))))
-	flags.value("edges", world, knowing(edgesTopic, func(text string) (err error) {
-		byEdges = true
-		single.rule.edges, err = oneOf(deadEdges, torus, klein, noEdges)(text)
-		return err
-	}))
-	flags.toggle("wrap", world, func(on bool) {
-		byWrap, single.known, single.rule.edges = true, single.known|edgesTopic, deadEdges
-		if on {
-			single.rule.edges = torus
-		}
-	})
-
-	flags.value("marks", patternMode|judging, into(&cmd.marks, parseMarks))
-	flags.value("seed", dialogueMode|findMode, into(&cmd.seed, decimal[uint64](0, math.MaxUint64)))
-	flags.value("steps", playing|findMode|gradeMode|checkMode, into(&cmd.end.lastStep, decimal[int64](0, math.MaxInt64)))
-	flags.value("until", playing, into(&cmd.end.longestPeriod, parseUntil))
-	flags.toggle("auto", playing, func(on bool) { cmd.auto = on })
-	flags.toggle("summary", playing, func(on bool) { cmd.summary = on })
-	flags.toggle("final", playing, func(on bool) { cmd.final = on })
-	flags.toggle("echo", playing, func(on bool) { cmd.echo = &on })
-	flags.value("delay", playing, optional(&cmd.delay, duration(0)))
-	flags.value("style", playing, optional(&cmd.style, oneOf(tilesStyle, starsStyle, dotsStyle, bigStyle, compactStyle)))
-	flags.value("save", playing, into(&cmd.save, parseDestination))
-
-	flags.value("answers", judging, into(&cmd.answers, parseName))
-	flags.value("with", gradeMode, into(&cmd.with, parseName))
-	flags.value("timeout", gradeMode, into(&cmd.timeout, duration(1)))
-	flags.toggle("csv", gradeMode, func(on bool) { cmd.csv = on })
-
-	// The flag package stops at a name, but flags may follow one.
-	for len(args) > 0 {
-		if err := flags.Parse(args); err != nil {
-			return nil, fmt.Errorf("%w (life -h lists the flags)", err)
-		}
-		rest := flags.Args()
-		names := min(1, len(rest))
-		if used := len(args) - len(rest); used > 0 && args[used-1] == "--" {
-			names = len(rest)
-		}
-		cmd.names, args = append(cmd.names, rest[:names]...), rest[names:]
-	}
-	switch {
-	case cmd.help || cmd.version:
-		return cmd, nil
-	case byEdges && byWrap:
-		return nil, errors.New("-edges and -wrap both set the edges; give one of them")
-	}
-	cmd.given, cmd.summary = single.over(ruleFlag), cmd.summary || cmd.final
-	return cmd, cmd.chooseMode(flags.used)
-}
-
-// chooseMode refuses the flags and the names that the mode would ignore.
-func (cmd *command) chooseMode(used []flagUse) error {
-	var (
-		name, needs string
-		most        int // names
-	)
-	switch {
+		return versionMode
 	case cmd.list:
-		cmd.mode, name = listMode, "-list"
+		return listMode
 	case cmd.grade:
-		cmd.mode, name, needs, most = gradeMode, "-grade", "a program to run", math.MaxInt
+		return gradeMode
 	case cmd.check:
-		cmd.mode, name, needs, most = checkMode, "-check", "a transcript file", math.MaxInt
+		return checkMode
 	case cmd.replay:
-		cmd.mode, name, needs, most = replayMode, "-replay", "a transcript file", 1
-	case cmd.find > 0:
-		cmd.mode, name = findMode, "-find"
+		return replayMode
+	case cmd.boardsToSearch > 0:
+		return findMode
 	case len(cmd.names) > 0:
-		cmd.mode, name, most = patternMode, "a pattern", 1
+		return patternMode
 	default:
-		cmd.mode, name = dialogueMode, "the dialogue"
+		return dialogueMode
 	}
-	for _, f := range used {
-		if f.modes&cmd.mode == 0 {
-			return fmt.Errorf("-%s is not used with %s", f.name, name)
+}
+
+// checkNames refuses too few names for the mode, or too many.
+func (cmd *command) checkNames() error {
+	syntax := cmd.mode.syntax()
+	if len(cmd.names) == 0 && syntax.needs != "" {
+		return fmt.Errorf("%s needs %s", syntax.title, syntax.needs)
+	}
+	if len(cmd.names) > syntax.maxNames {
+		return fmt.Errorf("%q is one name too many for %s", cmd.names[syntax.maxNames], syntax.title)
+	}
+	firstDash := slices.Index(cmd.names, "-")
+	if firstDash >= 0 && slices.Contains(cmd.names[firstDash+1:], "-") {
+		return errors.New("standard input (-) can be read only once")
+	}
+	return nil
+}
+
+// checkRule refuses the rule of the flags if it does not go with the mode, with
+// itself, or with the other flags.
+func (cmd *command) checkRule() error {
+	r := cmd.given.rule
+	if !cmd.mode.isAmong(playingModes) {
+		title := cmd.mode.syntax().title
+		if r.edges == noEdges {
+			return fmt.Errorf("-edges none is not supported with %s", title)
+		}
+		if r.twoColors {
+			return fmt.Errorf("the rule Immigration is not supported with %s", title)
 		}
 	}
-	switch r, plays := cmd.given.rule, cmd.mode == dialogueMode || cmd.mode == patternMode; {
-	case needs != "" && len(cmd.names) == 0:
-		return fmt.Errorf("%s needs %s", name, needs)
-	case len(cmd.names) > most:
-		return fmt.Errorf("%q is one name too many for %s", cmd.names[most], name)
-	case len(slices.DeleteFunc(slices.Clone(cmd.names), func(name string) bool { return name != "-" })) > 1:
-		return errors.New("standard input (-) can be read only once")
-	case !plays && r.edges == noEdges:
-		return fmt.Errorf("-edges none is not supported with %s", name)
-	case !plays && r.twoColors:
-		return fmt.Errorf("the rule Immigration is not supported with %s", name)
+	if err := r.check(); err != nil {
+		return err
 	}
-	return cmp.Or(cmd.given.rule.check(), cmd.allows(cmd.given.rule))
+	return cmd.allows(r)
 }
 
 // allows refuses a rule under which the run could not be shown or saved as asked.
 func (cmd *command) allows(r rule) error {
-	endless := cmd.summary && cmd.end.lastStep < 0
+	silentUntilStable := cmd.isQuiet() && cmd.end.lastStep == noLastStep
 	switch {
-	case endless && cmd.end.longestPeriod < maxPeriod:
+	case silentUntilStable && cmd.end.longestPeriod < maxPeriod:
 		return errors.New("-summary and -final need -steps with -until still or never, or they might never print")
-	case endless && r.edges == noEdges:
+	case silentUntilStable && r.edges == noEdges:
 		return errors.New("-summary and -final need -steps with -edges none, or they might never print")
 	case isPlaintextName(cmd.save) && r.edges == noEdges:
 		return errors.New("a .cells file cannot hold the plane of -edges none; save it as .rle")
@@ -479,26 +587,180 @@ func (cmd *command) allows(r rule) error {
 	return nil
 }
 
-// into makes a flag that stores what parse makes of its value.
-func into[T any](target *T, parse func(string) (T, error)) func(string) error {
+// The flags, in the groups that the usage has. Each has a name, the modes that
+// use it, and a function that takes its value.
+
+// defineFlags returns flags that store their values in cmd and world.
+func defineFlags(cmd *command, world *worldFlags) *flagSet {
+	flags := &flagSet{FlagSet: flag.NewFlagSet("life", flag.ContinueOnError)}
+	flags.SetOutput(io.Discard) // Errors are printed by reportFailure, on one line.
+	cmd.defineModeFlags(flags)
+	world.define(flags)
+	cmd.defineRunFlags(flags)
+	cmd.defineJudgingFlags(flags)
+	return flags
+}
+
+func (cmd *command) defineModeFlags(flags *flagSet) {
+	flags.BoolVar(&cmd.help, "h", false, "")
+	flags.BoolVar(&cmd.help, "help", false, "")
+	flags.BoolVar(&cmd.version, "version", false, "")
+	flags.toggle("list", listMode, into(&cmd.list, parseToggle))
+	flags.toggle("grade", gradeMode, into(&cmd.grade, parseToggle))
+	flags.toggle("check", checkMode, into(&cmd.check, parseToggle))
+	flags.toggle("replay", replayMode, into(&cmd.replay, parseToggle))
+	flags.value("find", findMode, into(&cmd.boardsToSearch, decimal[int64](1, math.MaxInt64)))
+}
+
+// worldFlags holds what the flags say about the board and the rule. It has two
+// parts so that -size 10 beats the size in -rule B3/S23:T40, whichever comes first.
+type worldFlags struct {
+	single   settings // This is from the flags that set one thing each.
+	fromRule settings // This is from -rule.
+}
+
+func (w *worldFlags) define(flags *flagSet) {
+	// A pattern has tiles of its own, and so has each test of -grade.
+	const tilesModes = worldModes &^ (patternMode | gradeMode)
+	setTiles := into(&w.single.tiles, decimal(0, maxSide*maxSide))
+	setShape := into(&w.single.rule.shape, oneOf(square, cross, diamond, hex))
+	setEdges := into(&w.single.rule.edges, oneOf(deadEdges, torus, klein, noEdges))
+	setWrap := into(&w.single.rule.edges, parseWrap)
+
+	flags.value("size", worldModes, w.single.setSize)
+	flags.value("rule", worldModes, into(&w.fromRule, parseRule))
+	flags.value("tiles", tilesModes, w.settling(tilesTopic, setTiles))
+	flags.value("neighbors", worldModes, w.settling(shapeTopic, setShape))
+	flags.value("edges", worldModes, w.settling(edgesTopic, setEdges))
+	flags.toggle("wrap", worldModes, w.settling(edgesTopic, setWrap))
+}
+
+// settling makes set also mark a topic as known, so that nothing overrides it.
+func (w *worldFlags) settling(topic topics, set flagSetter) flagSetter {
+	return func(text string) error {
+		w.single.known |= topic
+		return set(text)
+	}
+}
+
+func (cmd *command) defineRunFlags(flags *flagSet) {
+	const stepsModes = worldModes &^ replayMode
+	parseStyle := oneOf(tilesStyle, starsStyle, dotsStyle, bigStyle, compactStyle)
+
+	flags.value("marks", patternMode|judgingModes, into(&cmd.marks, parseMarks))
+	flags.value("seed", dialogueMode|findMode, into(&cmd.seed, decimal[uint64](0, math.MaxUint64)))
+	flags.value("steps", stepsModes, into(&cmd.end.lastStep, decimal[int64](0, math.MaxInt64)))
+	flags.value("until", playingModes, into(&cmd.end.longestPeriod, parseUntil))
+	flags.toggle("auto", playingModes, into(&cmd.auto, parseToggle))
+	flags.value("delay", playingModes, optional(&cmd.delay, duration(0)))
+	flags.toggle("summary", playingModes, into(&cmd.summary, parseToggle))
+	flags.toggle("final", playingModes, into(&cmd.final, parseToggle))
+	flags.value("style", playingModes, optional(&cmd.style, parseStyle))
+	flags.value("save", playingModes, into(&cmd.save, parseDestination))
+	flags.toggle("echo", playingModes, optional(&cmd.echo, parseToggle))
+}
+
+func (cmd *command) defineJudgingFlags(flags *flagSet) {
+	flags.value("with", gradeMode, into(&cmd.with, parseName))
+	flags.toggle("csv", gradeMode, into(&cmd.csv, parseToggle))
+	flags.value("timeout", gradeMode, into(&cmd.timeout, duration(time.Nanosecond)))
+	flags.value("answers", judgingModes, into(&cmd.answers, parseName))
+}
+
+// A flagSet notes which of its flags were given, because the mode that they
+// must suit is known only after the last of them.
+type flagSet struct {
+	*flag.FlagSet
+	used []flagUse
+}
+
+// A flagUse is a flag's name, and the modes that use it.
+type flagUse struct {
+	name  string
+	modes mode
+}
+
+// A flagSetter stores the value of a flag, or returns the reason why it is refused.
+type flagSetter func(text string) error
+
+// value defines a flag that needs a value, as -size 10 does.
+func (f *flagSet) value(name string, modes mode, set flagSetter) {
+	f.Func(name, "", f.noting(flagUse{name, modes}, set))
+}
+
+// toggle defines a flag that needs none: -auto is short for -auto=true.
+func (f *flagSet) toggle(name string, modes mode, set flagSetter) {
+	f.BoolFunc(name, "", f.noting(flagUse{name, modes}, set))
+}
+
+// noting makes set also note that its flag was given.
+func (f *flagSet) noting(use flagUse, set flagSetter) flagSetter {
+	return func(text string) error {
+		f.used = append(f.used, use)
+		return set(text)
+	}
+}
+
+// parse sets the flags in args, and returns the names among them. The flag
+// package stops at the first name, so it is started again after each.
+func (f *flagSet) parse(args []string) (names []string, err error) {
+	for {
+		if err := f.Parse(args); err != nil {
+			return nil, err
+		}
+		rest := f.Args()
+		parsed := args[:len(args)-len(rest)]
+		onlyNamesFollow := len(parsed) > 0 && parsed[len(parsed)-1] == "--"
+		if onlyNamesFollow || len(rest) == 0 {
+			return append(names, rest...), nil
+		}
+		names = append(names, rest[0])
+		args = rest[1:]
+	}
+}
+
+// checkUse refuses a flag that would be ignored, for another flag or by the mode.
+func (f *flagSet) checkUse(m mode) error {
+	if f.wasGiven("edges") && f.wasGiven("wrap") {
+		return errors.New("-edges and -wrap both set the edges; give one of them")
+	}
+	for _, use := range f.used {
+		if !m.isAmong(use.modes) {
+			return fmt.Errorf("-%s is not used with %s", use.name, m.syntax().title)
+		}
+	}
+	return nil
+}
+
+func (f *flagSet) wasGiven(name string) bool {
+	return slices.ContainsFunc(f.used, func(use flagUse) bool { return use.name == name })
+}
+
+// The values of flags.
+
+// into returns a setter that parses a flag's value, and stores it in target.
+func into[T any](target *T, parse func(string) (T, error)) flagSetter {
 	return func(text string) (err error) {
 		*target, err = parse(text)
 		return err
 	}
 }
 
-// optional is into for a flag whose absence means something too.
-func optional[T style | time.Duration](target **T, parse func(string) (T, error)) func(string) error {
+// optional is like into, for a pointer that stays nil unless the flag is given.
+func optional[T bool | style | time.Duration](target **T, parse func(string) (T, error)) flagSetter {
 	return func(text string) error {
-		*target = new(T)
-		return into(*target, parse)(text)
+		value, err := parse(text)
+		*target = &value
+		return err
 	}
 }
 
-// decimal parses a number in a range. The flag package would read 010 as eight.
+// decimal returns a parser of the numbers from least to most. The flag
+// package's own would read 010 as eight.
 func decimal[T int | int64 | uint64](least, most T) func(string) (T, error) {
 	return func(text string) (T, error) {
-		n, err := strconv.ParseUint(strings.TrimPrefix(strings.TrimSpace(text), "+"), 10, 64)
+		digits := strings.TrimPrefix(strings.TrimSpace(text), "+")
+		n, err := strconv.ParseUint(digits, 10, 64)
 		if err != nil || n < uint64(least) || n > uint64(most) {
 			return 0, fmt.Errorf("must be a whole number from %d to %d", least, most)
 		}
@@ -506,19 +768,22 @@ func decimal[T int | int64 | uint64](least, most T) func(string) (T, error) {
 	}
 }
 
-// oneOf parses the name of one of some values.
+// oneOf returns a parser of the names of some values, in upper or lower case.
 func oneOf[T fmt.Stringer](values ...T) func(string) (T, error) {
-	return func(text string) (none T, _ error) {
+	return func(text string) (T, error) {
 		var names []string
 		for _, value := range values {
-			if names = append(names, value.String()); strings.EqualFold(text, value.String()) {
+			if strings.EqualFold(text, value.String()) {
 				return value, nil
 			}
+			names = append(names, value.String())
 		}
+		var none T
 		return none, fmt.Errorf("must be one of %s", strings.Join(names, ", "))
 	}
 }
 
+// duration returns a parser of the lengths of time from least up.
 func duration(least time.Duration) func(string) (time.Duration, error) {
 	return func(text string) (time.Duration, error) {
 		d, err := time.ParseDuration(text)
@@ -527,6 +792,23 @@ func duration(least time.Duration) func(string) (time.Duration, error) {
 		}
 		return d, nil
 	}
+}
+
+func parseToggle(text string) (bool, error) {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, errors.New("must be true or false")
+	}
+	return on, nil
+}
+
+// parseWrap takes -wrap=false to mean dead edges, even for a file that names others.
+func parseWrap(text string) (edges, error) {
+	wraps, err := parseToggle(text)
+	if wraps {
+		return torus, nil
+	}
+	return deadEdges, err
 }
 
 // parseUntil returns the longest period that counts as stabilized.
@@ -549,6 +831,7 @@ func parseName(text string) (string, error) {
 	return text, nil
 }
 
+// parseDestination checks the name after -save, whose ending chooses the format.
 func parseDestination(name string) (string, error) {
 	if !isPlaintextName(name) && !strings.EqualFold(filepath.Ext(name), ".rle") {
 		return "", errors.New("the name must end in .rle or .cells")
