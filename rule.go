@@ -14,6 +14,7 @@ import (
 	"unicode"
 )
 
+// These limits hold wherever a size or a rule comes from.
 const (
 	maxSide     = 16384
 	maxDistance = 500
@@ -25,7 +26,7 @@ type settings struct {
 	width, height int
 	rule          rule
 	tiles         int
-	known         topics // the other fields mean nothing
+	known         topics // A field means something only if its topic is in this set.
 }
 
 // topics is a set of the parts of settings.
@@ -33,12 +34,13 @@ type topics int
 
 const (
 	sizeTopic topics = 1 << iota
-	ruleTopic        // the lists, the distance and the colors
+	ruleTopic        // This is the two lists, the distance and the colors.
 	shapeTopic
 	edgesTopic
 	tilesTopic
 )
 
+// knows reports whether s says something about every topic in t.
 func (s settings) knows(t topics) bool { return s.known&t == t }
 
 // over takes from under whatever s leaves open. Wherever sources meet, the order is
@@ -49,8 +51,10 @@ func (s settings) over(under settings) settings {
 		s.width, s.height = under.width, under.height
 	}
 	if !s.knows(ruleTopic) {
-		s.rule.survive, s.rule.birth = under.rule.survive, under.rule.birth
-		s.rule.distance, s.rule.twoColors = under.rule.distance, under.rule.twoColors
+		s.rule.survive = under.rule.survive
+		s.rule.birth = under.rule.birth
+		s.rule.distance = under.rule.distance
+		s.rule.twoColors = under.rule.twoColors
 	}
 	if !s.knows(shapeTopic) {
 		s.rule.shape = under.rule.shape
@@ -71,6 +75,7 @@ func textbook() settings { return settings{width: 80, height: 22, rule: conway()
 
 var errTwistedDistance = errors.New("distance must be 1 with twisted edges")
 
+// check refuses a rule whose parts do not go together.
 func (r rule) check() error {
 	switch {
 	case r.edges == noEdges && r.birth.has(0):
@@ -83,15 +88,22 @@ func (r rule) check() error {
 	return nil
 }
 
+// Numbers and lists, as people type them.
+
 // huge stands for every number too big for a 32-bit int.
 const huge = math.MaxInt32
 
-// wholeNumber reads a decimal number, with or without a sign.
+// wholeNumber reads a decimal number, with or without a sign. One that does not
+// fit in 32 bits comes back as the nearest that does, so that the caller refuses
+// it for its size, and not for being no number.
 func wholeNumber(text string) (int, bool) {
 	text = strings.TrimSpace(text)
 	// ParseInt would call 99999999999abc too large, before it got to the letters.
+	if !isDigits(strings.TrimLeft(text, "+-")) {
+		return 0, false
+	}
 	n, err := strconv.ParseInt(text, 10, 32)
-	if errors.Is(err, strconv.ErrSyntax) || !isDigits(strings.TrimLeft(text, "+-")) {
+	if errors.Is(err, strconv.ErrSyntax) {
 		return 0, false
 	}
 	return int(n), true
@@ -99,10 +111,14 @@ func wholeNumber(text string) (int, bool) {
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
-// compareDigits orders two numbers of any length.
+// compareDigits is cmp.Compare for two numbers that may be too long for an int.
 func compareDigits(a, b string) int {
-	a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
-	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	a = strings.TrimLeft(a, "0")
+	b = strings.TrimLeft(b, "0")
+	if len(a) != len(b) {
+		return cmp.Compare(len(a), len(b))
+	}
+	return cmp.Compare(a, b)
 }
 
 // parseSize reads "10", or "80x22" with the width first.
@@ -127,25 +143,39 @@ func parseCounts(text string) (counts, bool) {
 	}
 	var list counts
 	for _, item := range items {
-		from, to, isRange := strings.Cut(strings.TrimPrefix(item, "+"), "-")
-		if !isRange {
-			to = from
-		}
-		if !isDigits(from) || !isDigits(to) || compareDigits(from, to) > 0 {
+		s, ok := parseCountSpan(item)
+		if !ok {
 			return nil, false
 		}
-		low, _ := wholeNumber(from)
-		high, _ := wholeNumber(to)
-		list = append(list, span{low, high})
+		list = append(list, s)
 	}
 	return list, true
 }
 
-// listItems takes off the quotes or brackets around a list, and splits it.
+// parseCountSpan reads one item of a list: a count such as "3", or a rising range such as "34-58".
+func parseCountSpan(item string) (span, bool) {
+	from, to, isRange := strings.Cut(strings.TrimPrefix(item, "+"), "-")
+	if !isRange {
+		to = from
+	}
+	if !isDigits(from) || !isDigits(to) || compareDigits(from, to) > 0 {
+		return span{}, false
+	}
+	low, _ := wholeNumber(from)
+	high, _ := wholeNumber(to)
+	return span{low, high}, true
+}
+
+// listItems takes off the quotes or brackets around a list, and splits it at commas and spaces.
 func listItems(text string) []string {
-	for _, pair := range [...][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"(", ")"}, {"[", "]"}} {
-		if inside, ok := strings.CutPrefix(text, pair[0]); ok && strings.HasSuffix(inside, pair[1]) {
-			text = strings.TrimSuffix(inside, pair[1])
+	pairs := [...]struct{ left, right string }{
+		{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"(", ")"}, {"[", "]"},
+	}
+	for _, pair := range pairs {
+		rest, opens := strings.CutPrefix(text, pair.left)
+		inside, closes := strings.CutSuffix(rest, pair.right)
+		if opens && closes {
+			text = inside
 		}
 	}
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
@@ -167,54 +197,124 @@ func noteOutOfReach(c *console, r rule, typed ...string) {
 			}
 		}
 		if len(beyond) > 0 {
-			c.note("note: %s is out of reach, as a cell has at most %d neighbors", shorten(strings.Join(beyond, " ")), most)
+			quoted := shorten(strings.Join(beyond, " "))
+			c.note("note: %s is out of reach, as a cell has at most %d neighbors", quoted, most)
 		}
 	}
 }
 
-// A shapeName is a shape after -neighbors, at the end of B3/S23, and after N in the higher ranges.
-type shapeName struct{ word, suffix, letter string }
+// The names of shapes and edges.
 
+// A shapeName holds the three ways to write a shape.
+type shapeName struct {
+	word   string // This follows -neighbors.
+	suffix string // This ends a rule of distance 1, as V does in B3/S23V.
+	letter string // This follows the N of a rule of any distance, as M does in R2,C2,S2,B3,NM.
+}
+
+// shapeNames is indexed by shape.
 func shapeNames() []shapeName {
 	return []shapeName{
-		square:  {"square", "", "M"},
-		cross:   {"cross", "V", "+"}, // at distance 1, a cross is a diamond
-		diamond: {"diamond", "V", "N"},
-		hex:     {"hex", "H", "H"},
+		square:  {word: "square", suffix: "", letter: "M"},
+		cross:   {word: "cross", suffix: "V", letter: "+"}, // At distance 1, a cross is a diamond.
+		diamond: {word: "diamond", suffix: "V", letter: "N"},
+		hex:     {word: "hex", suffix: "H", letter: "H"},
 	}
 }
 
 func (s shape) String() string { return shapeNames()[s].word }
 
-// An edgesName is edges after -edges, if it can say them, and as a rule's grid suffix.
-type edgesName struct{ word, grid string }
+// shapeWithSuffix returns the shape that the end of a rule such as B3/S23V names.
+func shapeWithSuffix(suffix string) shape {
+	for _, s := range []shape{diamond, hex} {
+		if shapeNames()[s].suffix == suffix {
+			return s
+		}
+	}
+	return square
+}
 
+// shapeWithLetter returns the shape that follows a rule's N, or a square if it has no N.
+func shapeWithLetter(letter string) (shape, error) {
+	if letter == "" {
+		return square, nil
+	}
+	for s, name := range shapeNames() {
+		if name.letter == letter {
+			return shape(s), nil
+		}
+	}
+	return square, fmt.Errorf("the neighborhood N%s is not supported, only NM, NN, N+ and NH", shorten(letter))
+}
+
+// An edgesName holds the two ways to write a kind of edges. Some kinds have only one.
+type edgesName struct {
+	word string // This follows -edges.
+	grid string // This is the format of a rule's grid suffix, given the width and the height.
+}
+
+// edgesNames is indexed by edges.
 func edgesNames() []edgesName {
 	return []edgesName{
-		deadEdges:     {"dead", "P%d,%d"},
-		noEdges:       {"none", ""},
-		torus:         {"wrap", "T%d,%d"},
-		klein:         {"klein", "K%d*,%d"},
-		sidewaysKlein: {"", "K%d,%d*"},
-		crossSurface:  {"", "C%d,%d"},
+		deadEdges:     {word: "dead", grid: "P%d,%d"},
+		noEdges:       {word: "none"},
+		torus:         {word: "wrap", grid: "T%d,%d"},
+		klein:         {word: "klein", grid: "K%d*,%d"},
+		sidewaysKlein: {grid: "K%d,%d*"},
+		crossSurface:  {grid: "C%d,%d"},
 	}
 }
 
 func (e edges) String() string { return edgesNames()[e].word }
 
-// These see a rule in capitals and without spaces. The letters that make a rule
-// non-totalistic, and the like, are matched so that they can be refused by name.
-const digitList, ruleEnding = `([\dCEKAINYQJRTWZ-]*)`, `(?:/[CG]?(\d+))?([VH]?)$`
+// Reading a rule. Other programs, such as Golly, have many ways to write one,
+// and each has an expression here. They see a rule in capitals and without
+// spaces. They also match what is not supported, such as letters among the
+// counts, so that the refusal can say what is wrong.
+
+const (
+	digitList     = `[\dCEKAINYQJRTWZ-]*`
+	birthDigits   = `(?P<birth>` + digitList + `)`
+	surviveDigits = `(?P<survive>` + digitList + `)`
+	ruleEnding    = `(?:/[CG]?(?P<states>\d+))?(?P<shape>[VH]?)$`
+)
+
+// These four all say Conway's rule, with one digit to a count.
+var (
+	birthFirst   = lazy(`^B` + birthDigits + `(?:[/_]?S` + surviveDigits + `)?` + ruleEnding) // B3/S23
+	surviveFirst = lazy(`^S` + surviveDigits + `/?B` + birthDigits + ruleEnding)              // S23/B3
+	bareRule     = lazy(`^` + surviveDigits + `/` + birthDigits + ruleEnding)                 // 23/3
+	halfLettered = lazy(`^(?:[BS]\d*/\d*|\d*/[BS]\d*)[VH]?$`)                                 // B3/23
+)
 
 var (
-	birthFirst   = lazy(`^B` + digitList + `(?:[/_]?S` + digitList + `)?` + ruleEnding)
-	halfLettered = lazy(`^(?:[BS]\d*/\d*|\d*/[BS]\d*)[VH]?$`)
-	surviveFirst = lazy(`^S` + digitList + `/?B` + digitList + ruleEnding)
-	bareRule     = lazy(`^` + digitList + `/` + digitList + ruleEnding)
-	rangeRule    = lazy(`^R(\d+),C(\d+)(?:,M([01]))?,S([\d,.-]*),B([\d,.-]*)(?:,N(.+))?$`)
-	evansRule    = lazy(`^(\d+),(\d+),(\d+),(\d+),(\d+)$`)
-	gridSuffix   = lazy(`^([A-Z])(\d+)(\*?)(?:,(\d+)(\*?))?$`)
+	// rangeRule matches Golly 4's R5,C2,S33-57,B34-45 and the older R5,C0,M1,S34..58,B34..45,NM.
+	rangeRule = lazy(`^R(?P<distance>\d+),C(?P<states>\d+)(?:,M(?P<middle>[01]))?` +
+		`,S(?P<survive>[\d,.-]*),B(?P<birth>[\d,.-]*)(?:,N(?P<shape>.+))?$`)
+
+	// evansRule matches the same rule as Kellie Evans writes it: 5,34,45,34,58.
+	evansRule = lazy(`^(?P<distance>\d+),(?P<birthLow>\d+),(?P<birthHigh>\d+)` +
+		`,(?P<surviveLow>\d+),(?P<surviveHigh>\d+)$`)
+
+	// gridSuffix matches what follows a rule's colon, such as T40 or K80*,22.
+	gridSuffix = lazy(`^(?P<kind>[A-Z])(?P<width>\d+)(?P<widthStar>\*?)(?:,(?P<height>\d+)(?P<heightStar>\*?))?$`)
 )
+
+// A ruleMatch is some text that one of those expressions has taken apart.
+type ruleMatch struct {
+	form   *regexp.Regexp
+	groups []string
+}
+
+func matchRule(form *regexp.Regexp, text string) (m ruleMatch, ok bool) {
+	groups := form.FindStringSubmatch(text)
+	return ruleMatch{form, groups}, groups != nil
+}
+
+// part returns the text of a named group, or "" if the text leaves that group out.
+func (m ruleMatch) part(name string) string { return m.groups[m.form.SubexpIndex(name)] }
+
+var errNoRule = errors.New("not a rule such as B3/S23; rule tables and other names are not supported")
 
 // errStates is the refusal of a rule with that many states.
 type errStates string
@@ -223,9 +323,12 @@ func (e errStates) Error() string {
 	return fmt.Sprintf("rules with more than two states are not supported (this has %s)", string(e))
 }
 
-// splitRule parts a rule from its grid suffix, both in capitals and without spaces.
-func splitRule(text string) (name, grid string, hasGrid bool) {
-	return strings.Cut(strings.ToUpper(strings.Join(strings.Fields(text), "")), ":")
+// checkRuleStates accepts 0 and 1 as well, which the older notation writes for two states.
+func checkRuleStates(states string) error {
+	if compareDigits(states, "2") > 0 {
+		return errStates(states)
+	}
+	return nil
 }
 
 // parseRule returns the rule in text and, if it has a grid suffix, the size and edges.
@@ -239,103 +342,159 @@ func parseRule(text string) (settings, error) {
 	return s, err
 }
 
-// looksLikeRule is true of a rule that is supported, or that is refused for what it is.
+// splitRule parts a rule from its grid suffix, both in capitals and without spaces.
+func splitRule(text string) (name, grid string, hasGrid bool) {
+	withoutSpaces := strings.Join(strings.Fields(text), "")
+	return strings.Cut(strings.ToUpper(withoutSpaces), ":")
+}
+
+// looksLikeRule tells a rule, supported or not, from a comment in a pattern file.
 func looksLikeRule(text string) bool {
 	name, _, _ := splitRule(text)
 	_, err := parseRuleName(name)
-	return err == nil && strings.Trim(name, "BS/") != "" || err != errNoRule && strings.ContainsAny(name, "0123456789")
+	if err == errNoRule {
+		return false
+	}
+	// A plain word such as "Bar" has the form of a rule with letters among its counts.
+	if err != nil {
+		return strings.ContainsAny(name, "0123456789")
+	}
+	// A lone "B" or "/" is a rule too, but hardly meant as one.
+	return strings.Trim(name, "BS/") != ""
 }
 
-var errNoRule = errors.New("not a rule such as B3/S23; rule tables and other names are not supported")
-
+// parseRuleName reads a rule as splitRule returns it, in any notation.
 func parseRuleName(name string) (rule, error) {
 	switch name {
-	case "LIFE", "CONWAY", "LIFEHISTORY", "IMMIGRATION":
+	case "LIFE", "CONWAY", "LIFEHISTORY":
+		return conway(), nil
+	case "IMMIGRATION":
 		r := conway()
-		r.twoColors = name == "IMMIGRATION"
+		r.twoColors = true
 		return r, nil
 	case "HIGHLIFE":
 		name = "B36/S23"
 	case "SEEDS":
 		name = "B2/S"
 	}
-	if halfLettered().MatchString(name) { // the bare half is the other list
-		other := "S"
-		if strings.Contains(name, "S") {
-			other = "B"
-		}
-		if name[0] == 'B' || name[0] == 'S' {
-			name = strings.Replace(name, "/", "/"+other, 1)
-		} else {
-			name = other + name
-		}
+	if halfLettered().MatchString(name) {
+		name = withBothLetters(name)
 	}
-	if m := rangeRule().FindStringSubmatch(name); m != nil {
-		return higherRange(m[1], m[2], m[3], m[4], m[5], m[6])
+	if m, ok := matchRule(rangeRule(), name); ok {
+		return rangeRuleTextOf(m).parse()
 	}
-	if m := evansRule().FindStringSubmatch(name); m != nil {
-		return higherRange(m[1], "2", "1", m[4]+"-"+m[5], m[2]+"-"+m[3], "")
+	if m, ok := matchRule(evansRule(), name); ok {
+		return evansRuleTextOf(m).parse()
 	}
-	if m := birthFirst().FindStringSubmatch(name); m != nil {
-		return birthSurvive(m[1], m[2], m[3], m[4])
-	}
-	for _, form := range []*regexp.Regexp{surviveFirst(), bareRule()} {
-		if m := form.FindStringSubmatch(name); m != nil {
-			return birthSurvive(m[2], m[1], m[3], m[4])
+	for _, form := range []func() *regexp.Regexp{birthFirst, surviveFirst, bareRule} {
+		if m, ok := matchRule(form(), name); ok {
+			return parseDigitRule(m)
 		}
 	}
 	return rule{}, errNoRule
 }
 
-func birthSurvive(birth, survive, states, suffix string) (rule, error) {
-	r := rule{distance: 1}
-	switch {
-	case compareDigits(states, "2") > 0:
-		return r, errStates(states)
-	case !isDigits("0" + birth + survive):
-		return r, errors.New("letters among the counts (non-totalistic rules) are not supported")
+// withBothLetters turns B3/23 or 3/S23 into B3/S23: the half without a letter is the other list.
+func withBothLetters(name string) string {
+	missing := "S"
+	if strings.Contains(name, "S") {
+		missing = "B"
 	}
-	for s, name := range shapeNames() {
-		if name.suffix == suffix {
-			r.shape = shape(s)
-		}
+	if name[0] == 'B' || name[0] == 'S' {
+		return strings.Replace(name, "/", "/"+missing, 1)
 	}
-	digits := func(text string) (list counts) {
-		for _, digit := range text {
-			list = append(list, span{int(digit - '0'), int(digit - '0')})
-		}
-		return list.upTo(9)
-	}
-	r.birth, r.survive = digits(birth), digits(survive)
-	return r, nil
+	return missing + name
 }
 
-// higherRange reads both Golly 4's notation and the older Larger than Life.
-func higherRange(distance, states, middle, survive, birth, letter string) (rule, error) {
-	var r rule
-	if compareDigits(states, "2") > 0 {
-		return r, errStates(states)
+// parseDigitRule reads a rule of distance 1, in which each digit is a count.
+func parseDigitRule(m ruleMatch) (rule, error) {
+	if err := checkRuleStates(m.part("states")); err != nil {
+		return rule{}, err
 	}
-	if r.distance, _ = wholeNumber(distance); r.distance < 1 || r.distance > maxDistance {
-		return r, fmt.Errorf("distance must be from 1 to %d", maxDistance)
-	}
-	r.shape = shape(slices.IndexFunc(shapeNames(), func(n shapeName) bool { return n.letter == cmp.Or(letter, "M") }))
-	if r.shape < 0 {
-		return rule{}, fmt.Errorf("the neighborhood N%s is not supported, only NM, NN, N+ and NH", shorten(letter))
-	}
-	list := func(text string) (counts, bool) {
-		return parseCounts(cmp.Or(strings.ReplaceAll(text, "..", "-"), "none"))
-	}
-	var surviveOK, birthOK bool
-	r.survive, surviveOK = list(survive)
-	r.birth, birthOK = list(birth)
+	survive, surviveOK := parseDigitCounts(m.part("survive"))
+	birth, birthOK := parseDigitCounts(m.part("birth"))
 	if !surviveOK || !birthOK {
-		return r, errors.New("the lists take counts and rising ranges, such as S2,4-6")
+		return rule{}, errors.New("letters among the counts (non-totalistic rules) are not supported")
 	}
-	if middle == "1" {
-		r.survive = r.survive.withoutSelf()
+	return rule{
+		survive:  survive,
+		birth:    birth,
+		distance: 1,
+		shape:    shapeWithSuffix(m.part("shape")),
+	}, nil
+}
+
+// parseDigitCounts reads "236" as the counts 2, 3 and 6.
+func parseDigitCounts(text string) (counts, bool) {
+	var list counts
+	for _, digit := range text {
+		if digit < '0' || digit > '9' {
+			return nil, false
+		}
+		count := int(digit - '0')
+		list = append(list, span{count, count})
 	}
-	return r, nil
+	return list.merged(), true
+}
+
+// A rangeRuleText is a rule of any distance, taken apart but not yet checked.
+type rangeRuleText struct {
+	distance, states string
+	survive, birth   string
+	shapeLetter      string
+	countsItself     bool // A live cell is among its own neighbors in the survive list.
+}
+
+func rangeRuleTextOf(m ruleMatch) rangeRuleText {
+	return rangeRuleText{
+		distance:     m.part("distance"),
+		states:       m.part("states"),
+		survive:      m.part("survive"),
+		birth:        m.part("birth"),
+		shapeLetter:  m.part("shape"),
+		countsItself: m.part("middle") == "1",
+	}
+}
+
+func evansRuleTextOf(m ruleMatch) rangeRuleText {
+	return rangeRuleText{
+		distance:     m.part("distance"),
+		states:       "2",
+		survive:      m.part("surviveLow") + "-" + m.part("surviveHigh"),
+		birth:        m.part("birthLow") + "-" + m.part("birthHigh"),
+		countsItself: true,
+	}
+}
+
+func (text rangeRuleText) parse() (rule, error) {
+	if err := checkRuleStates(text.states); err != nil {
+		return rule{}, err
+	}
+	distance, _ := wholeNumber(text.distance)
+	if distance < 1 || distance > maxDistance {
+		return rule{}, fmt.Errorf("distance must be from 1 to %d", maxDistance)
+	}
+	shape, err := shapeWithLetter(text.shapeLetter)
+	if err != nil {
+		return rule{}, err
+	}
+	survive, surviveOK := parseRangeCounts(text.survive)
+	birth, birthOK := parseRangeCounts(text.birth)
+	if !surviveOK || !birthOK {
+		return rule{}, errors.New("the lists take counts and rising ranges, such as S2,4-6")
+	}
+	if text.countsItself {
+		survive = survive.withoutSelf()
+	}
+	return rule{survive: survive, birth: birth, distance: distance, shape: shape}, nil
+}
+
+// parseRangeCounts is parseCounts for a list in a rule, which may be empty, or write 4-6 as 4..6.
+func parseRangeCounts(text string) (counts, bool) {
+	if text == "" {
+		return nil, true
+	}
+	return parseCounts(strings.ReplaceAll(text, "..", "-"))
 }
 
 // withoutSelf turns survive counts that include the live cell into counts of its neighbors.
@@ -344,42 +503,64 @@ func (c counts) withoutSelf() counts {
 	for _, s := range c {
 		lower = append(lower, span{s.low - 1, s.high - 1})
 	}
-	return lower.upTo(huge - 1)
+	return lower.merged()
 }
 
-// setGrid reads a rule's suffix, such as T80,22.
+// merged returns the counts in order, and in as few spans as possible. It stops
+// short of huge, so that adding 1 to a count cannot overflow.
+func (c counts) merged() counts { return c.upTo(huge - 1) }
+
+var errUnsupportedGrid = errors.New("this grid is not supported, only a plane (:P80,22), a torus (:T80,22), " +
+	"a Klein bottle (:K80*,22) or a cross-surface (:C80,22), without a shift")
+
+// setGrid takes the edges and the size from a rule's suffix, such as T80,22.
 func (s *settings) setGrid(grid string) error {
-	unsupported := errors.New("this grid is not supported, only a plane (:P80,22), a torus (:T80,22), " +
-		"a Klein bottle (:K80*,22) or a cross-surface (:C80,22), without a shift")
-	m := gridSuffix().FindStringSubmatch(grid)
-	if m == nil {
-		return unsupported
+	m, ok := matchRule(gridSuffix(), grid)
+	if !ok {
+		return errUnsupportedGrid
 	}
-	if m[1] == "K" && m[3]+m[5] == "" {
-		m[5] = "*"
+	e, ok := edgesOfGrid(m)
+	if !ok {
+		return errUnsupportedGrid
 	}
-	form := m[1] + "%d" + m[3] + ",%d" + m[5]
-	e := edges(slices.IndexFunc(edgesNames(), func(n edgesName) bool { return n.grid == form }))
-	width, height := m[2], cmp.Or(m[4], m[2])
-	noWidth, noHeight := compareDigits(width, "0") == 0, compareDigits(height, "0") == 0
-	switch {
-	case e < 0:
-		return unsupported
-	case noWidth && noHeight && !e.twisted():
-		s.rule.edges, s.known = noEdges, s.known|edgesTopic
+	width, _ := wholeNumber(m.part("width"))
+	height, hasHeight := wholeNumber(m.part("height"))
+	if !hasHeight {
+		height = width
+	}
+
+	// A side of 0 has no end.
+	if width == 0 && height == 0 && !e.twisted() {
+		s.rule.edges = noEdges
+		s.known |= edgesTopic
 		return nil
-	case noWidth || noHeight:
+	}
+	if width == 0 || height == 0 {
 		return errors.New("a grid with a side of 0 is not supported, other than the endless plane (:P0,0)")
 	}
-	s.rule.edges, s.known = e, s.known|edgesTopic
-	s.width, s.height, _ = parseSize(width + "x" + height)
-	if max(s.width, s.height) > maxSide {
+	s.rule.edges = e
+	s.known |= edgesTopic
+	if max(width, height) > maxSide {
 		s.width, s.height = 0, 0
 		return fmt.Errorf("size must be from 1 to %d", maxSide)
 	}
+	s.width, s.height = width, height
 	s.known |= sizeTopic
 	return nil
 }
+
+// edgesOfGrid finds the edges whose format a grid suffix has. A star marks the
+// sides of a Klein bottle that are mirrored, and K9,8 is short for K9,8*.
+func edgesOfGrid(m ruleMatch) (e edges, ok bool) {
+	format := m.part("kind") + "%d" + m.part("widthStar") + ",%d" + m.part("heightStar")
+	if format == "K%d,%d" {
+		return sidewaysKlein, true
+	}
+	i := slices.IndexFunc(edgesNames(), func(name edgesName) bool { return name.grid == format })
+	return edges(i), i >= 0
+}
+
+// Writing a rule.
 
 // on writes the rule with the grid suffix for a board. The endless plane has none.
 func (r rule) on(b *board) string {
@@ -392,13 +573,18 @@ func (r rule) on(b *board) string {
 // String writes the rule in the oldest notation that can say it, which the most
 // programs read, and without the counts out of reach, which Golly rejects.
 func (r rule) String() string {
-	survive, birth, name := r.survive.upTo(r.neighborhood()), r.birth.upTo(r.neighborhood()), shapeNames()[r.shape]
-	switch {
-	case r.twoColors:
+	if r.twoColors {
 		return "Immigration"
-	case r.distance == 1:
+	}
+	survive := r.survive.upTo(r.neighborhood())
+	birth := r.birth.upTo(r.neighborhood())
+	name := shapeNames()[r.shape]
+	if r.distance == 1 {
 		return "B" + birth.digits() + "/S" + survive.digits() + name.suffix
-	case len(survive) == 1 && len(birth) == 1 && (r.shape == square || r.shape == diamond):
+	}
+	// The older notation has room for one range in each list, and knows two shapes.
+	oneRangeEach := len(survive) == 1 && len(birth) == 1
+	if oneRangeEach && (r.shape == square || r.shape == diamond) {
 		return fmt.Sprintf("R%d,C0,M0,S%d..%d,B%d..%d,N%s",
 			r.distance, survive[0].low, survive[0].high, birth[0].low, birth[0].high, name.letter)
 	}
@@ -419,12 +605,16 @@ func (c counts) String() string {
 
 // spelled writes counts as a person would answer: "2 3", "34-58" or "none".
 func (c counts) spelled() string {
+	const shortestRange = 4 // Fewer counts in a row are written one by one.
 	var items counts
-	for _, s := range c.upTo(huge - 1) {
-		for ; s.low < s.high && s.high-s.low < 3; s.low++ {
-			items = append(items, span{s.low, s.low})
+	for _, s := range c.merged() {
+		if s.high-s.low+1 >= shortestRange {
+			items = append(items, s)
+			continue
 		}
-		items = append(items, s)
+		for count := s.low; count <= s.high; count++ {
+			items = append(items, span{count, count})
+		}
 	}
 	if len(items) == 0 {
 		return "none"
@@ -433,7 +623,8 @@ func (c counts) spelled() string {
 }
 
 // digits writes counts below ten as "2567".
-func (c counts) digits() (text string) {
+func (c counts) digits() string {
+	text := ""
 	for _, s := range c {
 		text += "0123456789"[s.low : s.high+1]
 	}
