@@ -31,18 +31,28 @@ import (
 
 // A console is where a run reads and writes.
 type console struct {
-	ctx    context.Context // ends at Ctrl-C
-	stdin  io.Reader
-	source io.Reader            // the same, but flushing before it waits, and ended by Ctrl-C
-	lines  func() *bufio.Reader // the same as clean text; the first call waits for a byte
-	out    *bufio.Writer        // keeps its first error, so one check covers many writes
-	stdout io.Writer            // the same unbuffered, and still open after Ctrl-C
-	stderr io.Writer
+	ctx context.Context // This ends at Ctrl-C.
 
-	interactive bool // standard input is a terminal
-	echo        bool
+	// These are the three streams as they are: unbuffered, and still open after Ctrl-C.
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	// out is stdout with a buffer, and takes nothing after Ctrl-C. It keeps its
+	// first error, so one check covers many writes.
+	out *bufio.Writer
+
+	// source is stdin, but it flushes out before it waits, and gives up at Ctrl-C.
+	source io.Reader
+
+	// lines returns source as clean text. It is a function because the first
+	// call waits for a byte, to learn the encoding.
+	lines func() *bufio.Reader
+
+	interactive bool // Standard input is a terminal.
+	echo        bool // Each line that a prompt reads is printed after it.
 }
 
+// These turn a function into a reader or a writer.
 type (
 	readerFunc func([]byte) (int, error)
 	writerFunc func([]byte) (int, error)
@@ -51,14 +61,20 @@ type (
 func (f readerFunc) Read(p []byte) (int, error)  { return f(p) }
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 
-// newConsole echoes the lines that it reads, unless a terminal has shown them already.
+const consoleBufferSize = 1 << 20
+
+// newConsole returns a console that echoes the lines that it reads, unless a
+// terminal has shown them already.
 func newConsole(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *console {
 	c := &console{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
 	if file, ok := stdin.(*os.File); ok {
 		c.interactive = isTerminal(file)
 	}
 	c.echo = !c.interactive
-	c.out = bufio.NewWriterSize(writerFunc(func(p []byte) (int, error) { return c.transfer(stdout.Write, p) }), 1<<20)
+
+	write := func(p []byte) (int, error) { return c.transfer(stdout.Write, p) }
+	c.out = bufio.NewWriterSize(writerFunc(write), consoleBufferSize)
+
 	// Flushing only when input runs dry shows each prompt before the wait,
 	// without costing a piped script a write for every step.
 	c.source = readerFunc(func(p []byte) (int, error) {
@@ -79,7 +95,8 @@ func (c console) readingFrom(lines *bufio.Reader) *console {
 
 // typing returns a console with the same output, at which a person types a script.
 func (c console) typing(script string) *console {
-	c.interactive, c.echo = true, true
+	c.interactive = true
+	c.echo = true
 	return c.readingFrom(cleanText(strings.NewReader(script)))
 }
 
@@ -134,30 +151,26 @@ func (c *console) sleep(delay time.Duration) error {
 	return err
 }
 
-// showProgress keeps a line from describe on the terminal, from one second
-// after start until stop is called.
+// Work that takes a while: showing how far it is, giving it up at Ctrl-C, and
+// sharing it among the cores.
+
+const (
+	progressDelay    = time.Second // Work that is done sooner shows no progress.
+	progressInterval = time.Second / 5
+)
+
+// showProgress keeps a line from describe on the terminal, from progressDelay
+// after start until stop is called. Another goroutine calls describe.
 func (c *console) showProgress(start time.Time, describe func() string) (stop func()) {
 	if !onTerminal(c.stderr) {
 		return func() {}
 	}
 	c.out.Flush()
-	stopping, stopped := make(chan struct{}), make(chan struct{})
+	stopping := make(chan struct{})
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		width := 0
-		for wait := time.Second - time.Since(start); ; wait = time.Second / 5 {
-			select {
-			case <-time.After(wait):
-				line := shorten(harmless(describe()))
-				width = max(width, len(line))
-				fmt.Fprintf(c.stderr, "\r%-*s", width, line)
-			case <-stopping:
-				if width > 0 {
-					fmt.Fprintf(c.stderr, "\r%s\r", strings.Repeat(" ", width+len("^C")))
-				}
-				return
-			}
-		}
+		redrawProgress(c.stderr, start, describe, stopping)
 	}()
 	return func() {
 		close(stopping)
@@ -165,15 +178,38 @@ func (c *console) showProgress(start time.Time, describe func() string) (stop fu
 	}
 }
 
+// redrawProgress writes one line over and over, and erases it when stopping is closed.
+func redrawProgress(terminal io.Writer, start time.Time, describe func() string, stopping <-chan struct{}) {
+	wait := progressDelay - time.Since(start)
+	width := 0 // Each line is padded to cover the longest before it.
+	for {
+		select {
+		case <-time.After(wait):
+			line := shorten(harmless(describe()))
+			width = max(width, len(line))
+			fmt.Fprintf(terminal, "\r%-*s", width, line)
+			wait = progressInterval
+		case <-stopping:
+			if width > 0 {
+				// The terminal itself may have added a ^C to the line.
+				fmt.Fprintf(terminal, "\r%s\r", strings.Repeat(" ", width+len("^C")))
+			}
+			return
+		}
+	}
+}
+
 // showCount is showProgress for a number that the caller reports as it grows.
 func (c *console) showCount(what string) (report func(int64), stop func()) {
 	var count atomic.Int64
-	return count.Store, c.showProgress(time.Now(), func() string { return fmt.Sprint(what, " ", count.Load()) })
+	describe := func() string { return fmt.Sprintf("%s %d", what, count.Load()) }
+	return count.Store, c.showProgress(time.Now(), describe)
 }
 
-// slowly awaits work that may take a while, and must not use the console.
+// slowly is await with a line of progress. The work must not use the console.
 func (c *console) slowly(what string, work func() error) error {
-	defer c.showProgress(time.Now(), func() string { return what + "..." })()
+	stop := c.showProgress(time.Now(), func() string { return what + "..." })
+	defer stop()
 	return c.await(work)
 }
 
@@ -181,13 +217,14 @@ func (c *console) slowly(what string, work func() error) error {
 // blocked read or write. The work left behind ends with the program, so after
 // an error the caller must not touch what the work does.
 func (c *console) await(work func() error) error {
-	done := make(chan error, 1)
-	if c.ctx.Err() == nil {
-		go func() { done <- work() }()
+	if err := c.interrupted(); err != nil {
+		return err
 	}
+	done := make(chan error, 1)
+	go func() { done <- work() }()
 	select {
 	case err := <-done:
-		return cmp.Or(c.interrupted(), err)
+		return cmp.Or(c.interrupted(), err) // If both have happened, Ctrl-C comes first.
 	case <-c.ctx.Done():
 		return c.interrupted()
 	}
@@ -196,13 +233,17 @@ func (c *console) await(work func() error) error {
 // transfer awaits one read or write.
 func (c *console) transfer(move func([]byte) (int, error), p []byte) (int, error) {
 	var (
-		n      int
-		failed error
+		n       int
+		moveErr error
 	)
-	if err := c.await(func() error { n, failed = move(p); return nil }); err != nil {
-		return 0, err
+	interrupted := c.await(func() error {
+		n, moveErr = move(p)
+		return nil
+	})
+	if interrupted != nil {
+		return 0, interrupted // The move may still be under way, so n is not ours to read.
 	}
-	return n, failed
+	return n, moveErr
 }
 
 // forEach does n jobs of uneven length on every core, each taking the next when
@@ -213,11 +254,16 @@ func forEach(ctx context.Context, n int64, job func(i int64)) {
 		running sync.WaitGroup
 	)
 	work := func() {
-		for i := taken.Add(1) - 1; i < n && ctx.Err() == nil; i = taken.Add(1) - 1 {
+		for ctx.Err() == nil {
+			i := taken.Add(1) - 1
+			if i >= n {
+				return
+			}
 			job(i)
 		}
 	}
-	for range min(n, int64(runtime.GOMAXPROCS(0))) - 1 {
+	workers := min(n, int64(runtime.GOMAXPROCS(0)))
+	for range workers - 1 { // The caller is a worker too.
 		running.Add(1)
 		go func() {
 			defer running.Done()
@@ -271,11 +317,14 @@ func inOrder[T any](ctx context.Context, n int, job func(ctx context.Context, i 
 	return next, stop
 }
 
+// Signals.
+
 // An interruption is the signal that ended the run.
 type interruption syscall.Signal
 
 func (i interruption) Error() string { return syscall.Signal(i).String() }
 
+// interrupted returns the reason why the run must end, or nil if it may go on.
 func (c *console) interrupted() error {
 	if c.ctx.Err() == nil {
 		return nil
@@ -283,22 +332,27 @@ func (c *console) interrupted() error {
 	return context.Cause(c.ctx)
 }
 
+// signalGrace is how long further signals are ignored after the first. A double
+// press of Ctrl-C must not spoil a save, but a later one should get through.
+const signalGrace = 3 * time.Second
+
 // watchSignals turns Ctrl-C and its kin into the end of a context, and a closed
 // pipe into a write error, so that a run can still save and tidy the terminal.
 func watchSignals() context.Context {
-	// Caught and dropped: if it were ignored, the programs that -grade runs would inherit that.
+	// SIGPIPE is caught and dropped. If it were ignored, the programs that -grade runs would inherit that.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGHUP} {
-		if !signal.Ignored(s) { // as it is under nohup, or after & in a script
+		// A signal that is ignored, as under nohup or after & in a script, should stay so.
+		if !signal.Ignored(s) {
 			signal.Notify(signals, s)
 		}
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	go func() {
-		cancel(interruption((<-signals).(syscall.Signal)))
-		// A double press must not spoil a save, but a later one should get through.
-		time.Sleep(3 * time.Second)
+		first := <-signals
+		cancel(interruption(first.(syscall.Signal)))
+		time.Sleep(signalGrace)
 		signal.Stop(signals)
 	}()
 	return ctx
@@ -306,26 +360,42 @@ func watchSignals() context.Context {
 
 // Text as people save it, and text that is safe to print.
 
+// These limits are in bytes.
 const (
-	maxAnswer    = 64 << 10
-	maxInputLine = 256 << 20 // so that input without a line end does not go on for ever
-	maxLine      = 1 << 20   // what is held of any one line at a time
-	bom          = "\uFEFF"
+	maxAnswer    = 64 << 10  // A longer line is no answer to any question.
+	maxLine      = 1 << 20   // No more of one line is held at a time.
+	maxInputLine = 256 << 20 // Input without a line end must not go on for ever.
+)
+
+// Some editors begin a file with a byte-order mark, whose bytes give the encoding away.
+const (
+	bom             = "\uFEFF"
+	bomLittleEndian = "\xff\xfe"
+	bomBigEndian    = "\xfe\xff"
 )
 
 // cleanText reads r as UTF-8 with \n line ends, whether it has a byte-order
 // mark, UTF-16, CRLF or CR. It never waits for more input than the line at hand.
 func cleanText(r io.Reader) *bufio.Reader {
-	in := bufio.NewReaderSize(untilError(r), maxAnswer)
-	r = in
+	raw := bufio.NewReaderSize(untilError(r), maxAnswer)
+	return bufio.NewReaderSize(withNewlines(asUTF8(raw)), maxLine)
+}
+
+// asUTF8 takes off any byte-order mark, and decodes the rest as that says.
+func asUTF8(in *bufio.Reader) io.Reader {
 	switch {
-	case skipPrefix(in, bom):
-	case skipPrefix(in, "\xff\xfe"):
-		r = fromUTF16(in, binary.LittleEndian)
-	case skipPrefix(in, "\xfe\xff"):
-		r = fromUTF16(in, binary.BigEndian)
+	case hasPrefix(in, bom):
+		in.Discard(len(bom))
+		return in
+	case hasPrefix(in, bomLittleEndian):
+		in.Discard(len(bomLittleEndian))
+		return fromUTF16(in, binary.LittleEndian)
+	case hasPrefix(in, bomBigEndian):
+		in.Discard(len(bomBigEndian))
+		return fromUTF16(in, binary.BigEndian)
+	default:
+		return in
 	}
-	return bufio.NewReaderSize(withNewlines(r), maxLine)
 }
 
 // hasPrefix looks one byte further only while the bytes match, because looking
@@ -339,45 +409,32 @@ func hasPrefix(in *bufio.Reader, prefix string) bool {
 	return true
 }
 
-func skipPrefix(in *bufio.Reader, prefix string) bool {
-	if !hasPrefix(in, prefix) {
-		return false
-	}
-	in.Discard(len(prefix))
-	return true
-}
-
 // untilError repeats the first error of r for good. Peek forgets one, and a
 // terminal would then wait for a second end of input.
 func untilError(r io.Reader) io.Reader {
-	var err error
-	return readerFunc(func(p []byte) (n int, _ error) {
-		if err == nil {
-			n, err = r.Read(p)
+	var firstErr error
+	return readerFunc(func(p []byte) (int, error) {
+		if firstErr != nil {
+			return 0, firstErr
 		}
+		n, err := r.Read(p)
+		firstErr = err
 		return n, err
 	})
 }
 
+// UTF-16 is made of units of two bytes. A character takes one, or a pair of those called surrogates.
+const utf16UnitSize = 2
+
+// fromUTF16 reads in as UTF-8. A read waits for one character, and then takes
+// only those that have arrived with it.
 func fromUTF16(in *bufio.Reader, order binary.ByteOrder) io.Reader {
 	var decoded bytes.Buffer
 	return readerFunc(func(p []byte) (int, error) {
-		for decoded.Len() == 0 || in.Buffered() >= 2 {
-			unit, err := in.Peek(2)
-			if len(unit) == 1 && err == io.EOF { // half a character
-				in.Discard(1)
-				decoded.WriteRune(utf8.RuneError)
-				break
-			} else if err != nil {
+		for decoded.Len() == 0 || in.Buffered() >= utf16UnitSize {
+			r, err := readUTF16Rune(in, order)
+			if err != nil {
 				return 0, err
-			}
-			r := rune(order.Uint16(unit))
-			in.Discard(2)
-			if utf16.IsSurrogate(r) {
-				if unit, err := in.Peek(2); err == nil && utf16.IsSurrogate(rune(order.Uint16(unit))) {
-					r = utf16.DecodeRune(r, rune(order.Uint16(unit)))
-					in.Discard(2)
-				}
 			}
 			decoded.WriteRune(r)
 			if decoded.Len() >= len(p) {
@@ -388,7 +445,36 @@ func fromUTF16(in *bufio.Reader, order binary.ByteOrder) io.Reader {
 	})
 }
 
-// withNewlines ends a line at a CR at once, and drops an LF if one comes next.
+// readUTF16Rune reads one character. A damaged one comes back as utf8.RuneError.
+func readUTF16Rune(in *bufio.Reader, order binary.ByteOrder) (rune, error) {
+	unit, err := in.Peek(utf16UnitSize)
+	if len(unit) == 1 && err == io.EOF { // The input ends in the middle of a unit.
+		in.Discard(1)
+		return utf8.RuneError, nil
+	}
+	if err != nil {
+		return 0, err
+	}
+	first := rune(order.Uint16(unit))
+	in.Discard(utf16UnitSize)
+	if !utf16.IsSurrogate(first) {
+		return first, nil
+	}
+
+	unit, err = in.Peek(utf16UnitSize)
+	if err != nil {
+		return utf8.RuneError, nil // The next call meets the error again.
+	}
+	second := rune(order.Uint16(unit))
+	if !utf16.IsSurrogate(second) {
+		return utf8.RuneError, nil
+	}
+	in.Discard(utf16UnitSize)
+	return utf16.DecodeRune(first, second), nil
+}
+
+// withNewlines turns CR and CRLF into LF. It ends a line at the CR, without
+// waiting to see whether an LF comes next.
 func withNewlines(r io.Reader) io.Reader {
 	afterCR := false
 	return readerFunc(func(p []byte) (int, error) {
@@ -398,9 +484,12 @@ func withNewlines(r io.Reader) io.Reader {
 		}
 		kept := p[:0]
 		for _, b := range p[:n] {
-			if b == '\r' {
+			switch {
+			case b == '\r':
 				kept = append(kept, '\n')
-			} else if b != '\n' || !afterCR {
+			case b == '\n' && afterCR:
+				// The CR has ended this line already.
+			default:
 				kept = append(kept, b)
 			}
 			afterCR = b == '\r'
@@ -421,6 +510,7 @@ func readLine(in *bufio.Reader) (string, error) {
 	if len(raw) > maxAnswer {
 		line = strings.TrimSuffix(shorten(line), "...") + "..."
 	}
+	// What did not fit in the buffer is skipped.
 	for length := len(raw); err == bufio.ErrBufferFull; length += len(raw) {
 		if length >= maxInputLine {
 			return "", fmt.Errorf("a line of input is %w", errTooLarge(maxInputLine))
@@ -428,7 +518,7 @@ func readLine(in *bufio.Reader) (string, error) {
 		raw, err = in.ReadSlice('\n')
 	}
 	if err == io.EOF {
-		err = nil
+		return line, nil // The last line needs no line end.
 	}
 	return line, err
 }
@@ -439,19 +529,34 @@ func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 // harmless replaces whatever a terminal might obey instead of showing.
 func harmless(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\t' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		if steersTerminal(r) {
 			return utf8.RuneError
 		}
 		return r
 	}, text)
 }
 
+// steersTerminal is true of the control characters but the tab, and of those
+// that end a line or change the direction of writing.
+func steersTerminal(r rune) bool {
+	if r <= unicode.MaxLatin1 {
+		return r != '\t' && unicode.IsControl(r)
+	}
+	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// colorCode matches what tells a terminal to change its color or its type.
 var colorCode = lazy(`\x1b\[[\d;]*m`)
 
 // shorten cuts text to a length that fits in a message.
 func shorten(text string) string {
-	if start := fmt.Sprintf("%.70s", text); len(start) < len(text) {
-		return start + "..."
+	const mostCharacters = 70
+	characters := 0
+	for offset := range text {
+		if characters == mostCharacters {
+			return text[:offset] + "..."
+		}
+		characters++
 	}
 	return text
 }
@@ -466,20 +571,24 @@ func atMost(r io.Reader, limit int64) io.Reader {
 	var total int64
 	return readerFunc(func(p []byte) (int, error) {
 		n, err := r.Read(p)
-		if total += int64(n); total > limit {
+		total += int64(n)
+		if total > limit {
 			return 0, errTooLarge(limit)
 		}
 		return n, err
 	})
 }
 
+// withoutPath leaves only the reason in an error about a file, for a message that names the file itself.
 func withoutPath(err error) error {
-	if failed := new(fs.PathError); errors.As(err, &failed) {
+	var failed *fs.PathError
+	if errors.As(err, &failed) {
 		return failed.Err
 	}
 	return err
 }
 
+// atLine adds a line number to an error, if there is one.
 func atLine(line int, err error) error {
 	if err == nil {
 		return nil
@@ -518,16 +627,15 @@ func checkReplaceable(name string) error {
 	return os.Remove(temporary.Name())
 }
 
-// replaceFile writes a new file beside the old one, and then renames it into
-// place, so that a failure never harms the old one.
+// replaceFile writes a new file beside the old one, and then gives it the old
+// one's name, so that a failure never harms the old one.
 func replaceFile(name string, write func(*bufio.Writer)) error {
 	temporary, target, err := createBeside(name)
 	if err != nil {
 		return withoutPath(err)
 	}
-	w := bufio.NewWriterSize(temporary, 1<<16) // which keeps any error for Flush
-	write(w)
-	if err = cmp.Or(w.Flush(), temporary.Sync(), temporary.Close()); err == nil {
+	err = writeAndClose(temporary, write)
+	if err == nil {
 		err = os.Rename(temporary.Name(), target)
 	}
 	if err != nil {
@@ -536,46 +644,81 @@ func replaceFile(name string, write func(*bufio.Writer)) error {
 	return withoutPath(err)
 }
 
+// writeAndClose returns once all is on the disk. The file is closed even after an error.
+func writeAndClose(file *os.File, write func(*bufio.Writer)) error {
+	const bufferSize = 64 << 10
+	w := bufio.NewWriterSize(file, bufferSize)
+	write(w)
+	writeErr := w.Flush() // The writer has kept any earlier error.
+	syncErr := file.Sync()
+	closeErr := file.Close()
+	return cmp.Or(writeErr, syncErr, closeErr)
+}
+
+const (
+	newFilePermissions = 0o666 // The user's umask takes some of these away.
+	writePermissions   = 0o222
+)
+
 // createBeside makes an empty file that can be renamed to target, the file that
 // name leads to. It has the permissions of that file, or those of a new one.
 func createBeside(name string) (temporary *os.File, target string, err error) {
-	old, err := os.Stat(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
+	old, err := statWritable(name)
+	if err != nil {
 		return nil, "", err
-	case !old.Mode().IsRegular():
-		return nil, "", errors.New("not a regular file")
-	case old.Mode().Perm()&0o222 == 0:
-		return nil, "", errors.New("the file is read-only")
-	default: // renaming would get around the file's own permissions
-		file, err := os.OpenFile(name, os.O_WRONLY, 0)
-		if err != nil {
-			return nil, "", err
-		}
-		file.Close()
 	}
 	target = followLinks(name)
 	folder, _ := filepath.Split(target)
-	temporary, err = os.OpenFile(fmt.Sprintf("%s.life-%x.tmp", folder, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err == nil && old != nil {
-		if err = temporary.Chmod(old.Mode().Perm()); err != nil {
-			temporary.Close()
-			os.Remove(temporary.Name())
-		}
+	temporaryName := fmt.Sprintf("%s.life-%x.tmp", folder, rand.Uint64())
+	temporary, err = os.OpenFile(temporaryName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newFilePermissions)
+	if err != nil {
+		return nil, "", err
 	}
-	return temporary, target, err
+	if old == nil {
+		return temporary, target, nil
+	}
+	if err := temporary.Chmod(old.Mode().Perm()); err != nil {
+		temporary.Close()
+		os.Remove(temporaryName)
+		return nil, "", err
+	}
+	return temporary, target, nil
+}
+
+// statWritable describes a file that may be replaced, or returns nil if there is no such file yet.
+func statWritable(name string) (fs.FileInfo, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Mode().Perm()&writePermissions == 0:
+		return nil, errors.New("the file is read-only")
+	}
+	// Renaming would get around the file's own permissions, so they are tried here.
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	file.Close()
+	return info, nil
 }
 
 // followLinks is filepath.EvalSymlinks for a file that need not exist yet.
 func followLinks(name string) string {
-	for range 255 { // os.Stat has refused a loop already
+	const mostLinks = 255 // This is only a safeguard, since os.Stat has refused a loop already.
+	for range mostLinks {
 		link, err := os.Readlink(name)
 		if err != nil {
 			break
 		}
-		if folder, _ := filepath.Split(name); !filepath.IsAbs(link) {
-			link = folder + link // not Join, which would shorten .. past a linked folder
+		if !filepath.IsAbs(link) {
+			// filepath.Join would shorten a .. after a linked folder, and end up elsewhere.
+			folder, _ := filepath.Split(name)
+			link = folder + link
 		}
 		name = link
 	}

@@ -12,17 +12,26 @@ import (
 	"syscall"
 )
 
+// isTerminal takes any character device for a terminal.
 func isTerminal(file *os.File) bool {
 	info, err := file.Stat()
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
+// terminalSize cannot ask here, so it returns the classic size.
 func terminalSize(*os.File) (columns, lines int) { return 80, 24 }
 
+// isClosedPipe reports whether a write failed because its reader has gone.
 func isClosedPipe(err error) bool {
-	const brokenPipe, pipeBeingClosed = syscall.Errno(109), syscall.Errno(232)
-	return errors.Is(err, syscall.EPIPE) ||
-		runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, pipeBeingClosed))
+	if errors.Is(err, syscall.EPIPE) {
+		return true
+	}
+	// Windows has two numbers of its own for that.
+	const (
+		brokenPipe      = syscall.Errno(109)
+		pipeBeingClosed = syscall.Errno(232)
+	)
+	return runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, pipeBeingClosed))
 }
 
 // Nothing is animated here, so the functions that serve it have nothing to do.
@@ -34,7 +43,7 @@ func watchTerminal() (signals <-chan os.Signal, stop func()) { return nil, func(
 func isCtrlZ(os.Signal) bool                                 { return false }
 func suspend()                                               {}
 
-// Here the exit status is all that a shell sees.
+// dieOf does nothing, because the exit status is all that a shell sees here.
 func dieOf(syscall.Signal) {}
 
 // isolate can kill only the command itself here, and not its children.

@@ -2,7 +2,8 @@
 
 package main
 
-// What the standard library does not say about terminals and processes, where the system does.
+// Terminals and processes on Unix, where the system can be asked for what the
+// standard library does not offer. console_other.go has the same functions for other systems.
 
 import (
 	"errors"
@@ -16,20 +17,29 @@ import (
 	"unsafe"
 )
 
+// canControlTerminals says that takeKeys and watchTerminal work here, as the animation needs.
 const canControlTerminals = true
 
+// ioctl sends a request to a terminal, which reads value or fills it in.
 func ioctl[T windowSize | syscall.Termios | int32](file *os.File, request uintptr, value *T) (ok bool) {
 	_, _, errno := syscall.Syscall(syscall.SYS_IOCTL, file.Fd(), request, uintptr(unsafe.Pointer(value)))
 	return errno == 0
 }
 
-type windowSize struct{ lines, columns, _, _ uint16 }
+// A windowSize is laid out as the system's struct winsize.
+type windowSize struct {
+	lines, columns uint16
+	_, _           uint16 // These are the size in pixels.
+}
 
+// isTerminal asks for the file's size in lines and columns, which only a terminal has.
 func isTerminal(file *os.File) bool { return ioctl(file, syscall.TIOCGWINSZ, new(windowSize)) }
 
+// terminalSize returns the classic size for a terminal that does not know its own.
 func terminalSize(file *os.File) (columns, lines int) {
 	var size windowSize
-	if ioctl(file, syscall.TIOCGWINSZ, &size); size.columns == 0 || size.lines == 0 {
+	ok := ioctl(file, syscall.TIOCGWINSZ, &size)
+	if !ok || size.columns == 0 || size.lines == 0 {
 		return 80, 24
 	}
 	return int(size.columns), int(size.lines)
@@ -37,44 +47,58 @@ func terminalSize(file *os.File) (columns, lines int) {
 
 // inForeground is false while a shell has given the terminal to another job.
 func inForeground(terminal *os.File) bool {
-	var group int32
-	return !ioctl(terminal, syscall.TIOCGPGRP, &group) || group == 0 || int(group) == syscall.Getpgrp()
+	var owner int32
+	ok := ioctl(terminal, syscall.TIOCGPGRP, &owner)
+	if !ok || owner == 0 {
+		return true // No shell is sharing this terminal among jobs.
+	}
+	return int(owner) == syscall.Getpgrp()
 }
 
-// modeRequests returns the requests that get and set a terminal's modes. Package
-// syscall has them under other names on each system, so names would take a file for each.
+// modeRequests returns the requests that get and set a terminal's modes. They
+// are numbers here because package syscall has other names for them on each
+// system, and to use the names would take a file for each.
 func modeRequests() (get, set uintptr) {
-	switch size := unsafe.Sizeof(syscall.Termios{}) << 16; {
-	case runtime.GOOS != "linux":
-		return 0x40007413 | size, 0x80007414 | size // TIOCGETA, TIOCSETA
+	if runtime.GOOS != "linux" {
+		// These are TIOCGETA and TIOCSETA, which include the size of the modes.
+		size := unsafe.Sizeof(syscall.Termios{}) << 16
+		return 0x40007413 | size, 0x80007414 | size
+	}
+	// These are TCGETS and TCSETS, which differ between processors.
+	switch {
 	case strings.HasPrefix(runtime.GOARCH, "ppc"):
 		return 0x402c7413, 0x802c7414
 	case strings.HasPrefix(runtime.GOARCH, "mips"):
 		return 0x540d, 0x540e
+	default:
+		return 0x5401, 0x5402
 	}
-	return 0x5401, 0x5402 // TCGETS, TCSETS
 }
 
 // takeKeys makes a terminal hand over each key at once and unseen, until restore
 // is called. A read then waits a tenth of a second at most. Ctrl-C and Ctrl-Z still work.
 func takeKeys(terminal *os.File) (restore func()) {
-	var modes syscall.Termios
 	get, set := modeRequests()
-	if !ioctl(terminal, get, &modes) {
+	var original syscall.Termios
+	ok := ioctl(terminal, get, &original)
+	if !ok {
 		return func() {}
 	}
-	keys := modes
-	keys.Lflag &^= syscall.ICANON | syscall.ECHO
-	keys.Cc[syscall.VMIN], keys.Cc[syscall.VTIME] = 0, 1
-	ioctl(terminal, set, &keys)
-	return func() { ioctl(terminal, set, &modes) }
+	modes := original
+	modes.Lflag &^= syscall.ICANON // Keys do not wait for Enter.
+	modes.Lflag &^= syscall.ECHO   // They are not shown.
+	modes.Cc[syscall.VMIN] = 0     // A read may come back with none of them.
+	modes.Cc[syscall.VTIME] = 1    // It does so after this many tenths of a second.
+	ioctl(terminal, set, &modes)
+	return func() { ioctl(terminal, set, &original) }
 }
 
 // watchTerminal reports Ctrl-Z, the return from it, and each change of size.
 func watchTerminal() (signals <-chan os.Signal, stop func()) {
 	// A shell may take the terminal back before its modes are restored, which must not stop the program.
 	signal.Ignore(syscall.SIGTTIN, syscall.SIGTTOU)
-	watched := make(chan os.Signal, 8)
+	const backlog = 8 // Signals that find the channel full are lost.
+	watched := make(chan os.Signal, backlog)
 	signal.Notify(watched, syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGWINCH)
 	return watched, func() { signal.Stop(watched) }
 }
@@ -90,22 +114,26 @@ func suspend() {
 	<-resumed
 }
 
+// isClosedPipe reports whether a write failed because its reader has gone.
 func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
 
 // dieOf ends the program by a signal that it has caught. A shell that sees a
 // mere exit status takes the Ctrl-C as dealt with, and goes on with its loop.
 func dieOf(s syscall.Signal) {
-	if s == syscall.SIGQUIT { // at which Go would print its goroutines
-		return
+	if s == syscall.SIGQUIT {
+		return // Go would print its goroutines at this one.
 	}
 	signal.Reset(s)
 	syscall.Kill(os.Getpid(), s)
-	time.Sleep(time.Second) // another thread may be the one that takes it
+	time.Sleep(time.Second) // The signal may take a moment, if another thread receives it.
 }
 
 // isolate gives a command a session of its own, away from the terminal, and
 // returns a way to kill it together with its children.
 func isolate(cmd *exec.Cmd) (kill func() error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	return func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	return func() error {
+		wholeGroup := -cmd.Process.Pid // To Kill, a negative number is a group of processes.
+		return syscall.Kill(wholeGroup, syscall.SIGKILL)
+	}
 }
