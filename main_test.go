@@ -3,11 +3,11 @@ package main
 // The command as its users meet it: examples, flags, the dialogue, the styles and the search.
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"math/big"
 	"os"
@@ -15,7 +15,6 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -27,22 +26,47 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the goldens in examples")
 
-// TestMain lets this binary stand in for life itself or for a student's program, so that real processes
-// can be tested with nothing installed.
+// asProgram is set in the environment of every process that the tests start.
+const asProgram = "LIFE_TEST_AS_PROGRAM"
+
+// TestMain lets this binary stand in for life itself or for a student's
+// program, so that real processes can be tested with nothing installed.
 func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" && !slices.Contains(os.Args, "-test.fuzzworker") {
-		if name := filepath.Base(os.Args[len(os.Args)-1]); strings.HasSuffix(name, ".student") {
-			os.Exit(student(os.Args[len(os.Args)-1]))
+	startedByATest := os.Getenv(asProgram) != ""
+	isFuzzWorker := slices.Contains(os.Args, "-test.fuzzworker")
+	if startedByATest && !isFuzzWorker {
+		lastArg := os.Args[len(os.Args)-1]
+		if strings.HasSuffix(lastArg, ".student") {
+			os.Exit(student(lastArg))
 		}
-		main()
+		main() // This exits.
 	}
 	os.Setenv(asProgram, "1")
-	os.Setenv("GORACE", "atexit_sleep_ms=0")
+	os.Setenv("GORACE", "atexit_sleep_ms=0") // With -race, each process would linger for a second.
 	os.Exit(m.Run())
 }
 
-const asProgram = "LIFE_TEST_AS_PROGRAM"
+// Helpers for all the tests.
 
+// hangLimit is how long a test waits before it takes something to have hung.
+const hangLimit = time.Minute
+
+// finishes runs work, and fails the test instead of hanging with it.
+func finishes(t *testing.T, work func()) {
+	t.Helper()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+	case <-time.After(hangLimit):
+		t.Fatalf("still running after %v", hangLimit)
+	}
+}
+
+// A result is what a run of the program leaves behind.
 type result struct {
 	status   int
 	out, err string
@@ -50,16 +74,32 @@ type result struct {
 
 // life runs the real program on input, with arguments split at spaces and then any more.
 func life(input, args string, more ...string) result {
-	var out, err strings.Builder
-	status := run(context.Background(), append(strings.Fields(args), more...), strings.NewReader(input), &out, &err)
-	return result{status, out.String(), err.String()}
+	return lifeReading(strings.NewReader(input), append(strings.Fields(args), more...)...)
+}
+
+// lifeReading is life for input that is not a string.
+func lifeReading(stdin io.Reader, args ...string) result {
+	var out strings.Builder
+	r := lifeBetween(stdin, &out, args...)
+	r.out = out.String()
+	return r
+}
+
+// lifeBetween is lifeReading with the output sent elsewhere. A run that hangs
+// is ended as if killed, which gives a status that no test expects.
+func lifeBetween(stdin io.Reader, stdout io.Writer, args ...string) result {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), hangLimit, interruption(syscall.SIGKILL))
+	defer cancel()
+	var stderr strings.Builder
+	status := run(ctx, args, stdin, stdout, &stderr)
+	return result{status: status, err: stderr.String()}
 }
 
 // succeeds returns the output of a run that must end with status 0.
 func (r result) succeeds(t testing.TB) string {
 	t.Helper()
 	if r.status != 0 {
-		t.Fatalf("status %d\n%s%s", r.status, r.err, r.out[:min(len(r.out), 2000)])
+		t.Fatalf("status %d\n%s%.2000s", r.status, r.err, r.out)
 	}
 	return r.out
 }
@@ -67,11 +107,20 @@ func (r result) succeeds(t testing.TB) string {
 // refused checks for status 2 and one line of error with all the given words.
 func (r result) refused(t *testing.T, words ...string) {
 	t.Helper()
-	if r.status != 2 || !strings.HasPrefix(r.err, "life: ") || strings.Count(r.err, "\n") != 1 {
+	oneLine := strings.HasPrefix(r.err, "life: ") && strings.Count(r.err, "\n") == 1
+	if r.status != 2 || !oneLine {
 		t.Errorf("status %d and error %q, want 2 and one line with %q", r.status, r.err, words)
 		return
 	}
 	contains(t, r.err, words...)
+}
+
+// refusedExactly checks for status 2 and this very message.
+func (r result) refusedExactly(t *testing.T, message string) {
+	t.Helper()
+	if want := "life: " + message + "\n"; r.status != 2 || r.err != want {
+		t.Errorf("status %d and error %q, want 2 and %q", r.status, r.err, want)
+	}
 }
 
 func contains(t *testing.T, text string, parts ...string) {
@@ -83,17 +132,20 @@ func contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
+// sameText reports the first line at which two texts differ.
 func sameText(t *testing.T, what, got, want string) {
 	t.Helper()
-	g, w := append(strings.Split(got, "\n"), "(end)"), append(strings.Split(want, "\n"), "(end)")
-	for i := range min(len(g), len(w)) {
-		if g[i] != w[i] {
-			t.Errorf("%s: line %d is %.200q, want %.200q", what, i+1, g[i], w[i])
+	gotLines := append(strings.Split(got, "\n"), "(end)")
+	wantLines := append(strings.Split(want, "\n"), "(end)")
+	for i := range min(len(gotLines), len(wantLines)) {
+		if gotLines[i] != wantLines[i] {
+			t.Errorf("%s: line %d is %.200q, want %.200q", what, i+1, gotLines[i], wantLines[i])
 			return
 		}
 	}
 }
 
+// tempFile writes a file in a new folder, and returns its path.
 func tempFile(t testing.TB, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
@@ -112,6 +164,17 @@ func contentOf(t testing.TB, path string) string {
 	return string(text)
 }
 
+// zeroBytes is input of the given length with no line end in it.
+func zeroBytes(length int64) io.Reader {
+	endless := readerFunc(func(p []byte) (int, error) {
+		clear(p)
+		return len(p), nil
+	})
+	return io.LimitReader(endless, length)
+}
+
+// The examples.
+
 // shell runs "life ARGS" or "life ARGS < FILE", and returns all that it prints.
 func shell(t *testing.T, command string) string {
 	t.Helper()
@@ -121,12 +184,17 @@ func shell(t *testing.T, command string) string {
 		input = contentOf(t, file)
 	}
 	r := life(input, args)
-	if wantStatus := strings.Count(r.out, ": wrong at"); r.status != wantStatus {
+	wantStatus := 0
+	if strings.Contains(r.out, ": wrong at") {
+		wantStatus = 1
+	}
+	if r.status != wantStatus {
 		t.Errorf("%s: status %d, want %d", command, r.status, wantStatus)
 	}
 	return r.out + r.err
 }
 
+// TestExamples runs each line "COMMAND > GOLDEN" of the examples' README.
 func TestExamples(t *testing.T) {
 	unused, _ := filepath.Glob("examples/goldens/*.golden")
 	for _, line := range strings.Split(contentOf(t, "examples/README.md"), "\n") {
@@ -150,158 +218,281 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-func TestBadFlags(t *testing.T) {
-	for args, words := range map[string]string{
-		"-nonsense":                        "-nonsense",
-		"-size":                            "needs an argument",
-		"-size 0":                          "from 1 to 16384",
-		"-size 5x":                         "not a whole number",
-		"-tiles -1":                        "-tiles",
-		"-size 5 -tiles 26":                "-tiles 26",
-		"-size 5 -rule R6,C2,S1,B2":        "distance 6",
-		"-seed 18446744073709551616":       "-seed",
-		"-seed 0x10":                       "-seed",
-		"-steps -1":                        "-steps",
-		"-rule B3/Q":                       "B3/Q",
-		"-neighbors star":                  "square, cross, diamond, hex",
-		"-edges round":                     "dead, wrap, klein, none",
-		"-edges dead -wrap":                "-edges and -wrap",
-		"-wrap=maybe":                      "true or false",
-		"-edges klein -rule R2,C2,S2,B3":   "distance must be 1 with twisted edges",
-		"-edges none -rule B0/S":           "birth on 0",
-		"glider -edges none -summary":      "-steps",
-		"glider -edges none -save x.cells": "-edges none",
-		"-rule Immigration -save x.cells":  "Immigration",
-		"-rule Immigration -neighbors hex": "Immigration",
-		"-rule Immigration -check a.txt":   "Immigration is not supported with -check",
-		"-rule Life:P0 -replay a.txt":      "-edges none is not supported with -replay",
-		"-find 1 -edges none":              "-edges none is not supported with -find",
-		"-find 1 -neighbors hex":           "hex",
-		"-find 1 -rule Life:C9":            "twisted",
-		"-until soon":                      "repeat, still, never",
-		"-style fancy":                     "compact",
-		"-delay 100":                       "100ms",
-		"-delay -1s":                       "100ms",
-		"-final -until still":              "-steps",
-		"glider -tiles 5":                  "-tiles is not used",
-		"glider -seed 5":                   "-seed is not used",
-		"glider block":                     `"block"`,
-		"-answers a.txt":                   "-answers is not used",
-		"-grade":                           "needs a program",
-		"-grade a -tiles 5":                "-tiles is not used",
-		"-grade a -timeout 0s":             "-timeout",
-		"-grade a -edges none":             "not supported with -grade",
-		"-check a.txt -csv":                "-csv is not used",
-		"-check - -":                       "only once",
-		"-check a.txt -marks X":            "two different characters",
-		"-check":                           "needs a transcript",
-		"-check a.txt -find 3":             "-find is not used",
-		"-check -replay a.txt":             "-replay is not used",
-		"-check a.txt -answers none.txt":   "none.txt",
-		"-replay a.txt b.txt":              `"b.txt"`,
-		"-find 0":                          "-find",
-		"-find 3 -auto":                    "-auto is not used",
-		"-list glider":                     `"glider"`,
-		"-\x1b[2J":                         "-\uFFFD[2J",
-	} {
-		r := life("", args)
-		if r.refused(t, words); r.out != "" {
-			t.Errorf("%s printed %q", args, r.out)
-		}
+// The command line.
+
+func TestBadValuesOfFlags(t *testing.T) {
+	cases := []struct{ flag, value, reason string }{
+		{flag: "-size", value: "0", reason: "size must be from 1 to 16384"},
+		{flag: "-size", value: "5x", reason: "not a whole number"},
+		{flag: "-tiles", value: "-1", reason: "must be a whole number from 0 to 268435456"},
+		{
+			flag:   "-seed",
+			value:  "18446744073709551616",
+			reason: "must be a whole number from 0 to 18446744073709551615",
+		},
+		{flag: "-seed", value: "0x10", reason: "must be a whole number from 0 to 18446744073709551615"},
+		{flag: "-steps", value: "-1", reason: "must be a whole number from 0 to 9223372036854775807"},
+		{
+			flag:   "-rule",
+			value:  "B3/Q",
+			reason: "not a rule such as B3/S23; rule tables and other names are not supported",
+		},
+		{flag: "-neighbors", value: "star", reason: "must be one of square, cross, diamond, hex"},
+		{flag: "-edges", value: "round", reason: "must be one of dead, wrap, klein, none"},
+		{flag: "-until", value: "soon", reason: "must be one of repeat, still, never"},
+		{flag: "-style", value: "fancy", reason: "must be one of tiles, stars, dots, big, compact"},
+		{flag: "-delay", value: "100", reason: "must be a length of time with its unit, such as 100ms or 1.5s"},
+		{flag: "-delay", value: "-1s", reason: "must be a length of time with its unit, such as 100ms or 1.5s"},
+		{flag: "-timeout", value: "0s", reason: "must be a length of time with its unit, such as 100ms or 1.5s"},
+		{
+			flag:   "-marks",
+			value:  "X",
+			reason: "must be two different characters, the live one and then the dead one, such as XO",
+		},
+		{flag: "-find", value: "0", reason: "must be a whole number from 1 to 9223372036854775807"},
+	}
+	for _, c := range cases {
+		t.Run(c.flag+" "+c.value, func(t *testing.T) {
+			r := life("", c.flag, c.value)
+			want := fmt.Sprintf("invalid value %q for flag %s: %s (life -h lists the flags)", c.value, c.flag, c.reason)
+			r.refusedExactly(t, want)
+			sameText(t, "the output", r.out, "")
+		})
+	}
+}
+
+func TestBadCommandLines(t *testing.T) {
+	_, notFound := os.Open("none.txt") // Each system has its own words for this.
+	cases := []struct{ args, want string }{
+		{args: "-nonsense", want: "flag provided but not defined: -nonsense (life -h lists the flags)"},
+		{args: "-size", want: "flag needs an argument: -size (life -h lists the flags)"},
+		{args: "-size 5 -tiles 26", want: "-tiles 26 is too many live tiles for a 5x5 board"},
+		{
+			args: "-size 5 -rule R6,C2,S1,B2",
+			want: "the rule's distance 6 is greater than the dimensions of the board (5x5)",
+		},
+		{args: "-edges dead -wrap", want: "-edges and -wrap both set the edges; give one of them"},
+		{
+			args: "-wrap=maybe",
+			want: `invalid boolean value "maybe" for -wrap: must be true or false (life -h lists the flags)`,
+		},
+		{args: "-edges klein -rule R2,C2,S2,B3", want: "distance must be 1 with twisted edges, but the rule's is 2"},
+		{
+			args: "-edges none -rule B0/S",
+			want: "birth on 0 would fill the endless plane at once, so it cannot go with -edges none",
+		},
+		{
+			args: "glider -edges none -summary",
+			want: "-summary and -final need -steps with -edges none, or they might never print",
+		},
+		{
+			args: "glider -edges none -save x.cells",
+			want: "a .cells file cannot hold the plane of -edges none; save it as .rle",
+		},
+		{
+			args: "-rule Immigration -save x.cells",
+			want: "a .cells file cannot hold Immigration's colors; save them as .rle",
+		},
+		{
+			args: "-rule Immigration -neighbors hex",
+			want: "the rule Immigration has square neighbors, not -neighbors hex",
+		},
+		{args: "-rule Immigration -check a.txt", want: "the rule Immigration is not supported with -check"},
+		{args: "-rule Life:P0 -replay a.txt", want: "-edges none is not supported with -replay"},
+		{args: "-find 1 -edges none", want: "-edges none is not supported with -find"},
+		{
+			args: "-find 1 -neighbors hex",
+			want: "-find cannot search with hex neighbors: it turns and mirrors objects as on a square grid",
+		},
+		{
+			args: "-find 1 -rule Life:C9",
+			want: "-find cannot search with twisted edges, such as -edges klein: they would mirror part of an object",
+		},
+		{
+			args: "-final -until still",
+			want: "-summary and -final need -steps with -until still or never, or they might never print",
+		},
+		{args: "glider -tiles 5", want: "-tiles is not used with a pattern"},
+		{args: "glider -seed 5", want: "-seed is not used with a pattern"},
+		{args: "glider block", want: `"block" is one name too many for a pattern`},
+		{args: "-answers a.txt", want: "-answers is not used with the dialogue"},
+		{args: "-grade", want: "-grade needs a program to run"},
+		{args: "-grade a -tiles 5", want: "-tiles is not used with -grade"},
+		{args: "-grade a -edges none", want: "-edges none is not supported with -grade"},
+		{args: "-check a.txt -csv", want: "-csv is not used with -check"},
+		{args: "-check - -", want: "standard input (-) can be read only once"},
+		{args: "-check", want: "-check needs a transcript file"},
+		{args: "-check a.txt -find 3", want: "-find is not used with -check"},
+		{args: "-check -replay a.txt", want: "-replay is not used with -check"},
+		{args: "-replay a.txt b.txt", want: `"b.txt" is one name too many for -replay`},
+		{args: "-find 3 -auto", want: "-auto is not used with -find"},
+		{args: "-list glider", want: `"glider" is one name too many for -list`},
+		{args: "-check a.txt -answers none.txt", want: "-answers none.txt: " + errors.Unwrap(notFound).Error()},
+		{args: "-\x1b[2J", want: "flag provided but not defined: -\uFFFD[2J (life -h lists the flags)"},
+	}
+	for _, c := range cases {
+		t.Run(c.args, func(t *testing.T) {
+			r := life("", c.args)
+			r.refusedExactly(t, c.want)
+			sameText(t, "the output", r.out, "")
+		})
 	}
 }
 
 func TestFlagSpellings(t *testing.T) {
 	want := life("", "-size 10 -steps 10 -auto glider").succeeds(t)
-	for _, args := range []string{"glider --size=010 --steps 010 -auto", "-auto -size 10 GLIDER -steps 10", "-size 10 -steps 10 -delay 0 -- glider"} {
-		sameText(t, args, life("", args).succeeds(t), want)
+	for _, args := range []string{
+		"glider --size=010 --steps 010 -auto",
+		"-auto -size 10 GLIDER -steps 10",
+		"-size 10 -steps 10 -delay 0 -- glider",
+	} {
+		t.Run(args, func(t *testing.T) {
+			sameText(t, "the output", life("", args).succeeds(t), want)
+		})
 	}
 }
 
 func TestFlagBeatsRuleBeatsFile(t *testing.T) {
 	file := tempFile(t, "in.rle", "x = 1, y = 1, rule = B1/S1V:T7,5\no!")
-	for flags, want := range map[string]string{
-		"":                                   "B1/S1V:T7,5",
-		"-rule B2/S2":                        "B2/S2:T7,5",
-		"-rule B2/S2:P9":                     "B2/S2:P9,9",
-		"-rule B2/S2:P9 -wrap -size 4":       "B2/S2:T4,4",
-		"-wrap=false -neighbors square":      "B1/S1:P7,5",
-		"-rule R2,C2,S1,B2 -neighbors cross": "R2,C2,S1,B2,N+:T7,5",
-		"-edges klein -neighbors hex":        "B1/S1H:K7*,5",
-		"-rule Life:K9,8* -size 4":           "B3/S23:K4,4*",
-		"-rule Life:C9 -edges wrap":          "B3/S23:T9,9",
-		"-rule Life:T0":                      "B3/S23",
-	} {
-		saved := filepath.Join(t.TempDir(), "out.rle")
-		life("", flags+" -steps 0 -save", saved, file).succeeds(t)
-		contains(t, contentOf(t, saved), "rule = "+want+"\n")
+	cases := []struct{ flags, rule string }{
+		{flags: "", rule: "B1/S1V:T7,5"},
+		{flags: "-rule B2/S2", rule: "B2/S2:T7,5"},
+		{flags: "-rule B2/S2:P9", rule: "B2/S2:P9,9"},
+		{flags: "-rule B2/S2:P9 -wrap -size 4", rule: "B2/S2:T4,4"},
+		{flags: "-wrap=false -neighbors square", rule: "B1/S1:P7,5"},
+		{flags: "-rule R2,C2,S1,B2 -neighbors cross", rule: "R2,C2,S1,B2,N+:T7,5"},
+		{flags: "-edges klein -neighbors hex", rule: "B1/S1H:K7*,5"},
+		{flags: "-rule Life:K9,8* -size 4", rule: "B3/S23:K4,4*"},
+		{flags: "-rule Life:C9 -edges wrap", rule: "B3/S23:T9,9"},
+		{flags: "-rule Life:T0", rule: "B3/S23"},
+	}
+	for _, c := range cases {
+		t.Run(c.flags, func(t *testing.T) {
+			saved := filepath.Join(t.TempDir(), "out.rle")
+			life("", c.flags+" -steps 0 -save", saved, file).succeeds(t)
+			contains(t, contentOf(t, saved), "rule = "+c.rule+"\n")
+		})
 	}
 }
 
 func TestHelpNamesEveryFlag(t *testing.T) {
 	help := life("", "-h").succeeds(t)
-	defined := regexp.MustCompile(`flags\.(?:value|toggle)\("(\w+)"`).FindAllStringSubmatch(contentOf(t, "main.go"), -1)
-	if len(defined) < 20 {
-		t.Fatalf("found only %d flags", len(defined))
+	defined := 0
+	defineFlags(new(command), new(worldFlags)).VisitAll(func(f *flag.Flag) {
+		if f.Name != "h" && f.Name != "help" {
+			contains(t, help, " -"+f.Name+" ")
+			defined++
+		}
+	})
+	if defined < 20 {
+		t.Errorf("found only %d flags", defined)
 	}
-	for _, flag := range defined {
-		contains(t, help, "-"+flag[1]+" ")
-	}
+}
+
+func TestVersionIgnoresTheOtherArguments(t *testing.T) {
 	sameText(t, "-version", life("", "glider -version").succeeds(t), "life "+version+"\n")
 }
 
-func TestFailedOutputEndsTheRunAndStillSaves(t *testing.T) {
-	for failure, want := range map[error]result{
-		syscall.EPIPE:           {status: 141},
-		errors.New("disk full"): {status: 2, err: "life: disk full\n"},
-	} {
-		saved := filepath.Join(t.TempDir(), "out.rle")
-		var err strings.Builder
-		broken := writerFunc(func([]byte) (int, error) { return 0, failure })
-		status := run(context.Background(), []string{"block", "-auto", "-until", "never", "-save", saved}, nil, broken, &err)
-		if got := (result{status: status, err: err.String()}); got != want {
-			t.Errorf("%v: got %+v, want %+v", failure, got, want)
+func TestOnlyStarAndQuestionMarkAreWildcards(t *testing.T) {
+	folder := t.TempDir()
+	inFolder := func(names ...string) []string {
+		var paths []string
+		for _, name := range names {
+			paths = append(paths, filepath.Join(folder, name))
 		}
-		contains(t, contentOf(t, saved), "2o$")
+		return paths
+	}
+	for _, path := range inFolder("[a]1.txt", "[a]2.txt", "a1.txt") {
+		if err := os.WriteFile(path, nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	cases := []struct {
+		name string
+		want []string
+	}{
+		{name: "*1.txt", want: []string{"[a]1.txt", "a1.txt"}},
+		{name: "a?.txt", want: []string{"a1.txt"}},
+		{name: "[a]*.txt", want: []string{"[a]1.txt", "[a]2.txt"}},
+		{name: "[*2.txt", want: []string{"[a]2.txt"}},
+		{name: "[ab]1.txt", want: []string{"[ab]1.txt"}},
+		{name: "nothing*", want: []string{"nothing*"}},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			got := expand(inFolder(c.name))
+			if want := inFolder(c.want...); !slices.Equal(got, want) {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+// The streams, and Ctrl-C.
+
+// savedBlock is the first row of a block in an RLE file.
+const savedBlock = "2o$"
+
+func TestFailedOutputEndsTheRunAndStillSaves(t *testing.T) {
+	cases := []struct {
+		failure error
+		want    result
+	}{
+		{failure: syscall.EPIPE, want: result{status: 141}},
+		{failure: errors.New("disk full"), want: result{status: 2, err: "life: disk full\n"}},
+	}
+	for _, c := range cases {
+		t.Run(c.failure.Error(), func(t *testing.T) {
+			saved := filepath.Join(t.TempDir(), "out.rle")
+			broken := writerFunc(func([]byte) (int, error) { return 0, c.failure })
+			got := lifeBetween(nil, broken, "block", "-auto", "-until", "never", "-save", saved)
+			if got != c.want {
+				t.Errorf("got %+v, want %+v", got, c.want)
+			}
+			contains(t, contentOf(t, saved), savedBlock)
+		})
 	}
 }
 
 func TestCtrlCEndsABlockedReadOrWriteAndStillSaves(t *testing.T) {
 	for _, blocked := range []string{"read", "write"} {
-		ctx, cancel := context.WithCancelCause(context.Background())
-		stuck := func([]byte) (int, error) {
-			cancel(interruption(syscall.SIGINT))
-			select {}
-		}
-		var out io.Writer = writerFunc(stuck)
-		if blocked == "read" {
-			out = io.Discard
-		}
-		saved := filepath.Join(t.TempDir(), "out.rle")
-		var err bytes.Buffer
-		if status := run(ctx, []string{"block", "-save", saved}, readerFunc(stuck), out, &err); status != 130 || err.Len() > 0 {
-			t.Errorf("%s: status %d, error %q", blocked, status, err.String())
-		}
-		contains(t, contentOf(t, saved), "2o$")
+		t.Run(blocked, func(t *testing.T) {
+			ctx, cancel := context.WithCancelCause(context.Background())
+			pressCtrlCAndBlock := func([]byte) (int, error) {
+				cancel(interruption(syscall.SIGINT))
+				select {}
+			}
+			stdin := readerFunc(pressCtrlCAndBlock)
+			stdout := io.Discard
+			if blocked == "write" {
+				stdout = writerFunc(pressCtrlCAndBlock)
+			}
+			saved := filepath.Join(t.TempDir(), "out.rle")
+			var stderr strings.Builder
+			var status int
+			finishes(t, func() { status = run(ctx, []string{"block", "-save", saved}, stdin, stdout, &stderr) })
+			if status != 130 || stderr.Len() > 0 {
+				t.Errorf("status %d and error %q, want 130 and none", status, stderr.String())
+			}
+			contains(t, contentOf(t, saved), savedBlock)
+		})
 	}
 }
 
-// hangLimit is how long a test waits for what should happen at once.
-const hangLimit = 20 * time.Second
-
-// finishes runs work, and fails the test instead of hanging with it.
-func finishes(t *testing.T, work func()) {
-	t.Helper()
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		work()
-	}()
-	select {
-	case <-done:
-	case <-time.After(hangLimit):
-		t.Fatalf("still running after %v", hangLimit)
+func TestAnEndlessLineEnds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 256 MiB")
 	}
+	r := lifeReading(zeroBytes(2 * maxInputLine))
+	r.refusedExactly(t, "a line of input is larger than the limit of 256 MiB")
+}
+
+func TestATranscriptOnStandardInputHasASizeLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 256 MiB")
+	}
+	r := lifeReading(zeroBytes(256<<20+1), "-check", "-")
+	r.refusedExactly(t, "-: not judged: larger than the limit of 256 MiB")
 }
 
 func TestInOrderKeepsTheOrderOfJobsThatOverlap(t *testing.T) {
@@ -363,255 +554,393 @@ func TestInOrderStopsTheRunningJobsAndStartsNoMore(t *testing.T) {
 	}
 }
 
-func BenchmarkPipedDialogue(b *testing.B) {
-	script := "20\n1 3 5 7\n3 5 7\n1\n150\n" + strings.Repeat("\n", 100_000)
-	for range b.N {
-		run(context.Background(), []string{"-seed", "1", "-until", "never"}, strings.NewReader(script), io.Discard, io.Discard)
-	}
-}
+// The dialogue.
 
+// sampleScript answers the five questions, with a bad distance and a bad number of tiles on the way.
 const sampleScript = "10\n1 2 4\n4 6\n12\n2\n200\n20\n"
 
-// spellings returns text as other systems save it.
+// spellings returns text as other systems save it, by the name of each way.
 func spellings(text string) map[string]string {
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
-	var little, big []byte
+	var littleEndian, bigEndian []byte
 	for _, unit := range utf16.Encode([]rune(bom + crlf)) {
-		little, big = binary.LittleEndian.AppendUint16(little, unit), binary.BigEndian.AppendUint16(big, unit)
+		littleEndian = binary.LittleEndian.AppendUint16(littleEndian, unit)
+		bigEndian = binary.BigEndian.AppendUint16(bigEndian, unit)
 	}
 	return map[string]string{
-		"as it is": text, "CRLF": crlf, "CR": strings.ReplaceAll(text, "\n", "\r"), "BOM": bom + text,
-		"UTF-16LE": string(little), "UTF-16BE": string(big),
+		"as it is":        text,
+		"CRLF":            crlf,
+		"CR":              strings.ReplaceAll(text, "\n", "\r"),
+		"BOM":             bom + text,
+		"UTF-16LE":        string(littleEndian),
+		"UTF-16BE":        string(bigEndian),
 		"trailing spaces": strings.ReplaceAll(text, "\n", "  \n"),
 	}
 }
 
+// refusalOfAnswer gives one answer on a board of 2x600, and returns why it is refused, or "" if it is not.
+func refusalOfAnswer(t *testing.T, q question, answer string) string {
+	t.Helper()
+	earlierAnswers := []string{"2x600\n", "2\n", "3\n", "1\n"}[:q]
+	out := life(strings.Join(earlierAnswers, "")+answer+"\n", "").out
+	_, after, asked := strings.Cut(out, q.prompt()+answer+"\n")
+	if !asked {
+		t.Fatalf("the question and its answer are not in:\n%s", out)
+	}
+	after, refused := strings.CutPrefix(after, "Error: ")
+	if !refused {
+		return ""
+	}
+	refusal, _, askedAgain := strings.Cut(after, ", re-enter: ")
+	if !askedAgain {
+		t.Fatalf("not asked again after %q", after)
+	}
+	return refusal
+}
+
 func TestRefusals(t *testing.T) {
 	const vast = "999999999999999999999999"
-	for _, c := range []struct {
-		q       question
-		refusal string
-		answers []string
+	cases := []struct {
+		question question
+		answers  []string
+		refusal  string // This is empty for answers that are accepted.
 	}{
-		{askSize, "", []string{"1", "+7", "010", "80x22", "80 X 22", "16384"}},
-		{askSize, "not a whole number", []string{"", "ten", "2.5", "1e3", "5x", "x5", "1x2x3", "--5", "1 0", "0xq", vast + "abc"}},
-		{askSize, "size must be from 1 to 16384", []string{"0", "-3", "16385", "5x0", "0x10", vast, "-" + vast}},
-		{askBirth, "", []string{"0", "NONE", "[none]", "3-3", "23", vast, "1-" + vast}},
-		{askBirth, "not a list of counts (such as 2 3, or none)",
-			[]string{"", ",", "[]", "two", "2 -1", "5-3", "2-", "1-2-3", "2 - 3", "none 2", "(2 3]", "2.5", vast + "-1" + vast[1:]}},
-		{askDistance, "", []string{"1", "500"}},
-		{askDistance, "greater than the dimensions of the board", []string{"601", vast}},
-		{askDistance, "distance must be at least 1", []string{"0", "-" + vast}},
-		{askDistance, "distance must be at most 500", []string{"501", "600"}},
-		{askTiles, "", []string{"0", "-0", "1200"}},
-		{askTiles, "too many live tiles", []string{"1201", vast}},
-		{askTiles, "must not be negative", []string{"-1"}},
-	} {
+		{question: askSize, answers: []string{"1", "+7", "010", "80x22", "80 X 22", "16384"}},
+		{
+			question: askSize,
+			answers:  []string{"", "ten", "2.5", "1e3", "5x", "x5", "1x2x3", "--5", "1 0", "0xq", vast + "abc"},
+			refusal:  "not a whole number",
+		},
+		{
+			question: askSize,
+			answers:  []string{"0", "-3", "16385", "5x0", "0x10", vast, "-" + vast},
+			refusal:  "size must be from 1 to 16384",
+		},
+		{question: askBirth, answers: []string{"0", "NONE", "[none]", "3-3", "23", vast, "1-" + vast}},
+		{
+			question: askBirth,
+			answers: []string{
+				"", ",", "[]", "two", "2 -1", "5-3", "2-", "1-2-3", "2 - 3", "none 2", "(2 3]", "2.5",
+				vast + "-1" + vast[1:],
+			},
+			refusal: "not a list of counts (such as 2 3, or none)",
+		},
+		{question: askDistance, answers: []string{"1", "500"}},
+		{question: askDistance, answers: []string{"601", vast}, refusal: "greater than the dimensions of the board"},
+		{question: askDistance, answers: []string{"0", "-" + vast}, refusal: "distance must be at least 1"},
+		{question: askDistance, answers: []string{"501", "600"}, refusal: "distance must be at most 500"},
+		{question: askTiles, answers: []string{"0", "-0", "1200"}},
+		{question: askTiles, answers: []string{"1201", vast}, refusal: "too many live tiles"},
+		{question: askTiles, answers: []string{"-1"}, refusal: "must not be negative"},
+	}
+	for _, c := range cases {
 		for _, answer := range c.answers {
-			script := strings.Join([]string{"2x600\n", "2\n", "3\n", "1\n"}[:c.q], "") + answer + "\n"
-			_, after, _ := strings.Cut(life(script, "").out, c.q.prompt()+answer+"\n")
-			got, _, refused := strings.Cut(strings.TrimPrefix(after, "Error: "), ", re-enter: ")
-			if refused != (c.refusal != "") || refused && got != c.refusal {
-				t.Errorf("%s%q: then %.80q, want the refusal %q", c.q.prompt(), answer, after, c.refusal)
-			}
+			t.Run(c.question.prompt()+answer, func(t *testing.T) {
+				if got := refusalOfAnswer(t, c.question, answer); got != c.refusal {
+					t.Errorf("the refusal is %q, want %q", got, c.refusal)
+				}
+			})
 		}
 	}
 }
 
 func TestAnswersThatTheEdgesRuleOut(t *testing.T) {
-	contains(t, life("9\n2\n3\n10\n2\n1\n5\n", "-edges klein").succeeds(t),
-		"10\nError: greater than the dimensions of the board, re-enter: 2\nError: distance must be 1 with twisted edges, re-enter: 1\n")
-	life("9\n2\n0 3\n1\n5\n", "-edges none").refused(t, "birth on 0")
+	out := life("9\n2\n3\n10\n2\n1\n5\n", "-edges klein").succeeds(t)
+	contains(t, out, distancePrompt+"10\n"+
+		"Error: greater than the dimensions of the board, re-enter: 2\n"+
+		"Error: distance must be 1 with twisted edges, re-enter: 1\n")
+
+	r := life("9\n2\n0 3\n1\n5\n", "-edges none")
+	r.refusedExactly(t, "birth on 0 would fill the endless plane at once, so it cannot go with -edges none")
 }
 
 func TestSpellingsOfAList(t *testing.T) {
-	after := func(list string) string {
-		_, line, _ := strings.Cut(life("9\n"+list+"\n3\n1\n40\n", "-seed 1 -final -steps 3").succeeds(t), "Step")
-		return line
+	lastStepWith := func(t *testing.T, survive string) string {
+		out := life("9\n"+survive+"\n3\n1\n40\n", "-seed 1 -final -steps 3").succeeds(t)
+		_, lastStep, _ := strings.Cut(out, "Step")
+		return lastStep
 	}
-	for _, answer := range []string{"2 3 4", "4,2,3", "2-4", "2\t3  4 4", `"2 3 4"`, "'2-3, 4'", "“2 3 4”", "(2 3 4)", "[2, 3, 4]"} {
-		if sameText(t, answer, after(answer), after("2 3 4")); after(answer) == after("2 3") {
-			t.Errorf("%q is read as 2 3", answer)
-		}
+	want := lastStepWith(t, "2 3 4")
+	if want == lastStepWith(t, "2 3") {
+		t.Fatal("this game does not show whether the 4 is read")
+	}
+	for _, answer := range []string{
+		"4,2,3", "2-4", "2\t3  4 4", `"2 3 4"`, "'2-3, 4'", "“2 3 4”", "(2 3 4)", "[2, 3, 4]",
+	} {
+		t.Run(answer, func(t *testing.T) {
+			sameText(t, "the last step", lastStepWith(t, answer), want)
+		})
 	}
 }
 
 func TestCountsOutOfReachGetANote(t *testing.T) {
-	r := life("9\n23\n3 99999999999999999999\n1\n30\n", "")
-	contains(t, r.succeeds(t), "Step 0:")
-	contains(t, r.err, "23 is", "99999999999999999999 is", "at most 8 ")
-	contains(t, life("", "block -rule B3/S235V").err, "5 is", "at most 4 ")
+	const note = "life: note: %s is out of reach, as a cell has at most %d neighbors\n"
+	const vast = "99999999999999999999"
+	typed := life("9\n23\n3 "+vast+"\n1\n30\n", "")
+	contains(t, typed.succeeds(t), "Step 0:\n")
+	sameText(t, "typed lists", typed.err, fmt.Sprintf(note, "23", 8)+fmt.Sprintf(note, vast, 8))
+	sameText(t, "-rule", life("", "block -rule B3/S235V").err, fmt.Sprintf(note, "5", 4))
 }
 
 func TestScriptsAsPeopleSaveThem(t *testing.T) {
+	// The first answer is refused and echoed. In UTF-16, its 𝟙 is a pair of surrogates.
 	script := "𝟙 é\n" + sampleScript + "\nnext\nq\n"
 	want := life(script, "-seed 5").succeeds(t)
 	all := spellings(script)
 	all["no last newline"] = strings.TrimSpace(script)
 	for name, saved := range all {
-		sameText(t, name, life(saved, "-seed 5").succeeds(t), want)
-		var out strings.Builder
-		run(context.Background(), []string{"-seed", "5"}, iotest.OneByteReader(strings.NewReader(saved)), &out, io.Discard)
-		sameText(t, name+", a byte at a time", out.String(), want)
+		t.Run(name, func(t *testing.T) {
+			sameText(t, "read at once", life(saved, "-seed 5").succeeds(t), want)
+			trickle := iotest.OneByteReader(strings.NewReader(saved))
+			sameText(t, "read a byte at a time", lifeReading(trickle, "-seed", "5").succeeds(t), want)
+		})
 	}
 }
 
 func TestEachPromptIsShownBeforeItsAnswerIsRead(t *testing.T) {
-	for _, end := range []string{"\n", "\r", "\r\n"} {
-		var out strings.Builder
-		answers := []string{"7", "x", "2 3", "3", "1", "9", "", "q"}
-		typist := readerFunc(func(p []byte) (int, error) {
-			if !strings.HasSuffix(out.String(), ": ") || len(answers) == 0 {
-				t.Errorf("%q: reads after %q", end, out.String())
-				return 0, io.EOF
+	for name, lineEnd := range map[string]string{"LF": "\n", "CR": "\r", "CRLF": "\r\n"} {
+		t.Run(name, func(t *testing.T) {
+			var out strings.Builder
+			answers := []string{"7", "x", "2 3", "3", "1", "9", "", "q"}
+			person := readerFunc(func(p []byte) (int, error) {
+				seesPrompt := strings.HasSuffix(out.String(), ": ")
+				if !seesPrompt || len(answers) == 0 {
+					t.Errorf("reads after %q", out.String())
+					return 0, io.EOF
+				}
+				n := copy(p, answers[0]+lineEnd)
+				answers = answers[1:]
+				return n, nil
+			})
+			lifeBetween(person, &out).succeeds(t)
+			if len(answers) > 0 {
+				t.Errorf("%q were never read", answers)
 			}
-			n := copy(p, answers[0]+end)
-			answers = answers[1:]
-			return n, nil
 		})
-		if status := run(context.Background(), nil, typist, &out, io.Discard); status != 0 || len(answers) > 0 {
-			t.Errorf("%q: status %d with %q unread", end, status, answers)
-		}
 	}
 }
 
-func TestEndOfInput(t *testing.T) {
+func TestEndOfInputAtAQuestion(t *testing.T) {
 	lines := strings.SplitAfter(sampleScript, "\n")
-	for n := range 7 {
-		r := life(strings.Join(lines[:n], ""), "")
-		if r.refused(t, "input ended"); !strings.HasSuffix(r.out, ": \n") {
-			t.Errorf("after %d lines: %q", n, r.out)
-		}
+	askedByLine := []question{askSize, askSurvive, askBirth, askDistance, askDistance, askTiles, askTiles}
+	for n, unanswered := range askedByLine {
+		t.Run(fmt.Sprintf("after %d lines", n), func(t *testing.T) {
+			r := life(strings.Join(lines[:n], ""), "")
+			r.refusedExactly(t, fmt.Sprintf("input ended before %q was answered", unanswered))
+			if !strings.HasSuffix(r.out, ": \n") {
+				t.Errorf("the last prompt's line is not ended: %q", r.out)
+			}
+		})
 	}
-	for typed, end := range map[string]string{"": "", "Q\n\n": "Q", " quit \n\n": "quit"} {
-		if out := life(sampleScript+typed, "").succeeds(t); !strings.HasSuffix(out, pausePrompt+end+"\n") || strings.Contains(out, "Step 1") {
-			t.Errorf("after %q: %s", typed, out)
-		}
+}
+
+func TestQuittingAtAPause(t *testing.T) {
+	cases := []struct{ name, typed, echoed string }{
+		{name: "end of input", typed: "", echoed: ""},
+		{name: "Q", typed: "Q\n\n", echoed: "Q"},
+		{name: "quit", typed: " quit \n\n", echoed: "quit"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			out := life(sampleScript+c.typed, "").succeeds(t)
+			if !strings.HasSuffix(out, pausePrompt+c.echoed+"\n") || strings.Contains(out, "Step 1") {
+				t.Errorf("the run did not end at its first pause:\n%s", out)
+			}
+		})
 	}
 }
 
 func TestEndlessBadAnswersEnd(t *testing.T) {
 	life(strings.Repeat("\n", 999)+sampleScript, "").succeeds(t)
-	r := life(strings.Repeat("\n", 1000)+sampleScript, "")
-	if r.refused(t, "1000"); strings.Count(r.out, "Error") != 999 {
-		t.Errorf("%d refusals shown", strings.Count(r.out, "Error"))
-	}
-}
 
-func TestAnEndlessLineEnds(t *testing.T) {
-	var err strings.Builder
-	zeros := readerFunc(func(p []byte) (int, error) { clear(p); return len(p), nil })
-	result{run(context.Background(), nil, zeros, io.Discard, &err), "", err.String()}.refused(t, "256 MiB")
+	r := life(strings.Repeat("\n", 1000)+sampleScript, "")
+	r.refusedExactly(t, `gave up after 1000 bad answers in a row; the last, "": not a whole number`)
+	if shown := strings.Count(r.out, "Error"); shown != 999 {
+		t.Errorf("%d refusals shown, want 999", shown)
+	}
 }
 
 func TestEcho(t *testing.T) {
-	contains(t, life(sampleScript, "-echo=false").out, askSize.prompt()+askSurvive.prompt())
-	contains(t, life("\x1b[2J\u009b\xff\u202e\n"+sampleScript, "").out, ": \uFFFD[2J\uFFFD\uFFFD\uFFFD\nError")
-	for _, size := range []int{maxAnswer + 1, 3 * maxLine} {
-		out := life(strings.Repeat("0", size-1)+"7\n"+sampleScript, "").succeeds(t)
-		if contains(t, out, "000...\nError: not a whole number, re-enter: 10\n"); len(out) > 1000 {
-			t.Errorf("echoed %d bytes", len(out))
-		}
+	// longSeven is a size of 7, made so many bytes long by leading zeros.
+	longSeven := func(length int) string { return strings.Repeat("0", length-1) + "7\n" }
+
+	t.Run("can be turned off", func(t *testing.T) {
+		contains(t, life(sampleScript, "-echo=false").out, sizePrompt+survivePrompt)
+	})
+	t.Run("cannot steer a terminal", func(t *testing.T) {
+		out := life("\x1b[2J\u009b\xff\u202e\n"+sampleScript, "").out
+		contains(t, out, sizePrompt+"\uFFFD[2J\uFFFD\uFFFD\uFFFD\nError")
+	})
+	t.Run("shows the longest answer whole", func(t *testing.T) {
+		contains(t, life(longSeven(maxAnswer), "").out, sizePrompt+longSeven(maxAnswer)+survivePrompt)
+	})
+	for _, length := range []int{maxAnswer + 1, 3 * maxLine} {
+		t.Run(fmt.Sprintf("cuts a line of %d bytes", length), func(t *testing.T) {
+			out := life(longSeven(length)+sampleScript, "").succeeds(t)
+			contains(t, out, sizePrompt+strings.Repeat("0", 70)+"...\nError: not a whole number, re-enter: 10\n")
+			if len(out) > 1000 {
+				t.Errorf("printed %d bytes", len(out))
+			}
+		})
 	}
-	contains(t, life(strings.Repeat("0", maxAnswer-1)+"7\n", "").out, "7\n"+askSurvive.prompt())
 }
 
 func TestFlagsAnswerQuestions(t *testing.T) {
 	out := life("4\n", "-rule B3/S23:P2").succeeds(t)
-	sameText(t, "-rule", out, askTiles.prompt()+"4\nStep 0:\nA A\nA A\n"+pausePrompt+"\n")
+	sameText(t, "-rule", out, tilesPrompt+"4\nStep 0:\nA A\nA A\n"+pausePrompt+"\n")
+
 	r := life("3\n2 3\n", "-tiles 10")
-	r.refused(t, "-tiles 10", "3x3")
-	sameText(t, "-tiles", r.out, askSize.prompt()+"3\n")
+	r.refusedExactly(t, "-tiles 10 is too many live tiles for a 3x3 board")
+	sameText(t, "-tiles", r.out, sizePrompt+"3\n")
 }
 
 func TestHowARunEnds(t *testing.T) {
-	const flat, upright = "...\n***\n...\n", ".*.\n.*.\n.*.\n"
-	const steps = "Step 0:\n" + flat + "Step 1:\n" + upright + "Step 2:\n" + flat
-	for flags, want := range map[string]string{
-		"-auto":                           steps + "Step 2 repeats step 0 (period 2).\nBoard has stabilized, final state:\n" + flat,
-		"-auto -steps 2":                  steps,
-		"-delay 1ms -steps 2":             steps,
-		"-auto -until still -steps 3":     steps + "Step 3:\n" + upright,
-		"-steps 1":                        "Step 0:\n" + flat + pausePrompt + "\nStep 1:\n" + upright,
-		"-summary":                        "Step 2: population 3, repeats step 0 (period 2)\n",
-		"-summary -steps 2":               "Step 2: population 3, repeats step 0 (period 2)\n",
-		"-final -until never -steps 1001": "Step 1001: population 3\n" + upright,
-		"-summary -until still -steps 9 -rule B/S": "Step 2: population 0, repeats step 1 (period 1)\n",
-	} {
-		sameText(t, flags, life("\n\n\n", "blinker -size 3 -style dots "+flags).succeeds(t), want)
+	const (
+		flat       = "...\n***\n...\n"
+		upright    = ".*.\n.*.\n.*.\n"
+		threeSteps = "Step 0:\n" + flat + "Step 1:\n" + upright + "Step 2:\n" + flat
+		stabilized = "Step 2 repeats step 0 (period 2).\nBoard has stabilized, final state:\n" + flat
+	)
+	cases := []struct{ flags, want string }{
+		{flags: "-auto", want: threeSteps + stabilized},
+		{flags: "-auto -steps 2", want: threeSteps},
+		{flags: "-delay 1ms -steps 2", want: threeSteps},
+		{flags: "-auto -until still -steps 3", want: threeSteps + "Step 3:\n" + upright},
+		{flags: "-steps 1", want: "Step 0:\n" + flat + pausePrompt + "\nStep 1:\n" + upright},
+		{flags: "-summary", want: "Step 2: population 3, repeats step 0 (period 2)\n"},
+		{flags: "-summary -steps 2", want: "Step 2: population 3, repeats step 0 (period 2)\n"},
+		{flags: "-final -until never -steps 1001", want: "Step 1001: population 3\n" + upright},
+		{flags: "-summary -until still -steps 9 -rule B/S", want: "Step 2: population 0, repeats step 1 (period 1)\n"},
+	}
+	for _, c := range cases {
+		t.Run(c.flags, func(t *testing.T) {
+			got := life("\n\n\n", "blinker -size 3 -style dots "+c.flags).succeeds(t)
+			sameText(t, "the output", got, c.want)
+		})
 	}
 }
 
+// FuzzAnswers checks numbers against math/big, and that an accepted answer
+// means the same once it has been written out and read again.
 func FuzzAnswers(f *testing.F) {
 	for _, seed := range []string{"10", "80 X 22", "[2, 3-5]", "none", "-99999999999999999999", "1-2-3"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, answer string) {
 		exact, isNumber := new(big.Int).SetString(strings.TrimSpace(answer), 10)
-		if n, ok := wholeNumber(answer); isNumber != ok || isNumber && exact.BitLen() < 32 && exact.Int64() != int64(n) {
+		fits := isNumber && exact.BitLen() < 32
+		n, ok := wholeNumber(answer)
+		if ok != isNumber || (fits && exact.Int64() != int64(n)) {
 			t.Errorf("%q is read as %d, %v", answer, n, ok)
 		}
 		for q := range questionCount {
 			s := settings{width: 20, height: 30}
-			if s.set(q, answer) != nil {
+			if refusal := s.set(q, answer); refusal != nil {
 				continue
 			}
-			again := s
-			if err := again.set(q, s.answer(q)); err != nil || again.answer(q) != s.answer(q) {
-				t.Errorf("%q is accepted as %q, which gives %v", answer, s.answer(q), err)
+			written := s.answer(q)
+			refusal := s.set(q, written)
+			if refusal != nil || s.answer(q) != written {
+				t.Errorf("%q is accepted as %q, which gives %q, %v", answer, written, s.answer(q), refusal)
 			}
 		}
 	})
 }
 
+// FuzzLines checks that lines are the same however their bytes arrive, and are safe to echo.
 func FuzzLines(f *testing.F) {
 	for _, text := range spellings("10\n\n𝟙\x1b\n") {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		whole, slow := cleanText(strings.NewReader(text)), cleanText(iotest.OneByteReader(strings.NewReader(text)))
-		for {
+		whole := cleanText(strings.NewReader(text))
+		trickle := cleanText(iotest.OneByteReader(strings.NewReader(text)))
+		for range len(text) + 1 { // Every line takes at least a byte.
 			line, err := readLine(whole)
-			if other, otherErr := readLine(slow); other != line || otherErr != err || strings.ContainsAny(harmless(line), "\r\n\x1b") {
-				t.Fatalf("read %q, %v at once and %q, %v slowly", line, err, other, otherErr)
+			slowLine, slowErr := readLine(trickle)
+			if slowLine != line || slowErr != err {
+				t.Fatalf("read %q, %v at once and %q, %v slowly", line, err, slowLine, slowErr)
+			}
+			if strings.ContainsAny(harmless(line), "\r\n\x1b") {
+				t.Fatalf("%q would be echoed as %q", line, harmless(line))
 			}
 			if err != nil {
 				return
 			}
 		}
+		t.Fatal("the lines never end")
 	})
 }
 
+func BenchmarkPipedDialogue(b *testing.B) {
+	script := "20\n1 3 5 7\n3 5 7\n1\n150\n" + strings.Repeat("\n", 100_000)
+	for range b.N {
+		lifeBetween(strings.NewReader(script), io.Discard, "-seed", "1", "-until", "never").succeeds(b)
+	}
+}
+
+// The styles.
+
 func TestStyles(t *testing.T) {
-	for s, want := range map[style]string{
-		tilesStyle:   "A d B d\nd A B d\nA d d d",
-		starsStyle:   "* o \n *o \n*   ",
-		dotsStyle:    "*.o.\n.*o.\n*...",
-		compactStyle: "▀▄█ \n▀   ",
-		bigStyle: strings.Repeat("*** ... ooo ...\n", 3) + "\n" + strings.Repeat("... *** ooo ...\n", 3) +
-			strings.Repeat("\n*** ... ... ...", 3),
-	} {
-		sameText(t, s.String(), strings.Join(newPrinter(s).lines(picture("*.*. .**. *..."), picture("..*. ..*. ....")), "\n"), want)
-		want = strings.NewReplacer("B", "A", "o", "*").Replace(want)
-		sameText(t, s.String(), life("x = 4, y = 3\nobo$b2o$o!", "- -size 4x3 -steps 0 -style "+s.String()).succeeds(t), "Step 0:\n"+want+"\n")
+	live := picture("*.*. .**. *...")
+	colorB := picture("..*. ..*. ....")
+	const liveAsRLE = "x = 4, y = 3\nobo$b2o$o!"
+	cases := []struct {
+		style style
+		want  string
+	}{
+		{style: tilesStyle, want: "A d B d\nd A B d\nA d d d\n"},
+		{style: starsStyle, want: "* o \n *o \n*   \n"},
+		{style: dotsStyle, want: "*.o.\n.*o.\n*...\n"},
+		{style: compactStyle, want: "▀▄█ \n▀   \n"},
+		{
+			style: bigStyle,
+			want: strings.Repeat("*** ... ooo ...\n", 3) + "\n" +
+				strings.Repeat("... *** ooo ...\n", 3) + "\n" +
+				strings.Repeat("*** ... ... ...\n", 3),
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.style.String(), func(t *testing.T) {
+			lines := newPrinter(c.style).lines(live, colorB)
+			sameText(t, "two colors", strings.Join(lines, "\n")+"\n", c.want)
+
+			out := life(liveAsRLE, "- -size 4x3 -steps 0 -style", c.style.String()).succeeds(t)
+			oneColor := strings.NewReplacer("B", "A", "o", "*").Replace(c.want)
+			sameText(t, "one color", out, "Step 0:\n"+oneColor)
+		})
 	}
 }
 
 func TestDisplayAtEveryAwkwardWidth(t *testing.T) {
-	random := seeded(7)
-	for s, marks := range map[style][3]string{tilesStyle: {"A", "d", " "}, starsStyle: {"*", " "}, dotsStyle: {"*", "."}} {
-		p := newPrinter(s)
-		for _, width := range []int{1, 7, 8, 9, 63, 64, 65, 128, 129, 1000, 2} {
-			b := soup(random, width, 70)
-			sameText(t, s.String(), strings.Join(p.lines(b, nil), "\n")+"\n", draw(b, marks[0], marks[1], marks[2]))
-		}
+	cases := []struct {
+		style           style
+		live, dead, gap string
+	}{
+		{style: tilesStyle, live: "A", dead: "d", gap: " "},
+		{style: starsStyle, live: "*", dead: " "},
+		{style: dotsStyle, live: "*", dead: "."},
+	}
+	for _, c := range cases {
+		t.Run(c.style.String(), func(t *testing.T) {
+			random := seeded(7)
+			// One printer does them all, so the last and narrow board shows what a wide one leaves behind.
+			printer := newPrinter(c.style)
+			for _, width := range []int{1, 7, 8, 9, 63, 64, 65, 128, 129, 1000, 2} {
+				b := soup(random, width, 70)
+				got := strings.Join(printer.lines(b, nil), "\n") + "\n"
+				sameText(t, fmt.Sprint("width ", width), got, draw(b, c.live, c.dead, c.gap))
+			}
+		})
 	}
 }
+
+// The search.
 
 // objectsOn plays b until it repeats, and returns its objects by name or RLE.
 func objectsOn(b *board, r rule) string {
 	g := newGame(b, nil, r)
-	settle(g, maxPeriod, -1)
+	settle(g, maxPeriod, noLastStep)
 	var found []string
 	names := builtinNames(r)
 	for _, o := range splitIntoObjects(g, new(smallObjects)) {
@@ -626,105 +955,237 @@ func objectsOn(b *board, r rule) string {
 }
 
 func TestSplittingABoard(t *testing.T) {
-	pulsar, block, torus := loaded(t, "", "pulsar -size 13"), picture(stillBlock), ruleOf("Life:T1")
-	field := func(part *board, x, y int) *board { return paste(newBoard(30, 30), part, x, y) }
-	for _, c := range []struct {
+	pulsar := loaded(t, "", "pulsar -size 13")
+	block := picture(stillBlock)
+	onTorus := ruleOf("Life:T1")
+	boardWith := func(part *board, x, y int) *board { return paste(newBoard(30, 30), part, x, y) }
+	cases := []struct {
 		name  string
 		board *board
 		rule  rule
 		want  string
 	}{
-		{"two blocks side by side", field(picture("**.** **.**"), 5, 5), conway(), "block block"},
-		{"a pulsar beside a block", paste(field(pulsar, 5, 5), block, 20, 4), conway(), "block pulsar"},
-		{"a beacon in its other phase", field(picture("**.. *... ...* ..**"), 5, 5), conway(), "beacon"},
-		{"a table held up by a block", field(picture("*..* **** .... **.. **.."), 5, 5), conway(), "2b2o$2b2o2$4o$o2bo!"},
-		{"over the corner of a torus", paste(field(pulsar, 24, 22), picture("***"), 14, 29), torus, "blinker pulsar"},
-		{"a glider on a torus", paste(field(picture(".*. ..* ***"), 0, 0), block, 20, 5), torus, "block"},
-		{"propped up by the edge", field(picture("**** *..*"), 5, 0), conway(), ""},
-	} {
-		if got := objectsOn(c.board, c.rule); got != c.want {
-			t.Errorf("%s: found %q, want %q", c.name, got, c.want)
-		}
+		{
+			name:  "two blocks side by side",
+			board: boardWith(picture("**.** **.**"), 5, 5),
+			rule:  conway(),
+			want:  "block block",
+		},
+		{
+			name:  "a pulsar beside a block",
+			board: paste(boardWith(pulsar, 5, 5), block, 20, 4),
+			rule:  conway(),
+			want:  "block pulsar",
+		},
+		{
+			name:  "a beacon in its other phase",
+			board: boardWith(picture("**.. *... ...* ..**"), 5, 5),
+			rule:  conway(),
+			want:  "beacon",
+		},
+		{
+			name:  "a table held up by a block",
+			board: boardWith(picture("*..* **** .... **.. **.."), 5, 5),
+			rule:  conway(),
+			want:  "2b2o$2b2o2$4o$o2bo!",
+		},
+		{
+			name:  "over the corner of a torus",
+			board: paste(boardWith(pulsar, 24, 22), picture("***"), 14, 29),
+			rule:  onTorus,
+			want:  "blinker pulsar",
+		},
+		{
+			name:  "a glider on a torus",
+			board: paste(boardWith(picture(".*. ..* ***"), 0, 0), block, 20, 5),
+			rule:  onTorus,
+			want:  "block",
+		},
+		{
+			name:  "propped up by the edge",
+			board: boardWith(picture("**** *..*"), 5, 0),
+			rule:  conway(),
+			want:  "",
+		},
 	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			var got string
+			finishes(t, func() { got = objectsOn(c.board, c.rule) })
+			if got != c.want {
+				t.Errorf("found %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+// A listedObject is one entry in what -find prints.
+type listedObject struct {
+	count, period, cells int
+	rle                  string
+	drawing              *board
+}
+
+func listedObjects(t *testing.T, out string) []listedObject {
+	t.Helper()
+	// An entry is a line that starts with a number, and an indented drawing.
+	entry := regexp.MustCompile(`(?m)^\d+ .*\n(?:    .*\n)+`)
+	var objects []listedObject
+	for _, text := range entry.FindAllString(out, -1) {
+		line, drawing, _ := strings.Cut(text, "\n")
+		o := listedObject{drawing: picture(drawing)}
+		var name string
+		if _, err := fmt.Sscan(line, &o.count, &o.period, &o.cells, &name, &o.rle); err != nil {
+			t.Fatalf("%q: %v", line, err)
+		}
+		objects = append(objects, o)
+	}
+	return objects
+}
+
+// comesBefore is the order of the list: the commonest first, and then by RLE.
+func (o listedObject) comesBefore(other listedObject) bool {
+	if o.count != other.count {
+		return o.count > other.count
+	}
+	return o.rle < other.rle
+}
+
+// checkedPhases plays the object for its period, and returns each step. It must
+// come back at the last of them and no sooner, and be drawn at its smallest.
+func (o listedObject) checkedPhases(t *testing.T, r rule) []*board {
+	t.Helper()
+	var phases []*board
+	phase := o.drawing
+	for step := 1; step <= o.period; step++ {
+		phase = plainStep(phase, r)
+		if isBack := phase.equal(o.drawing); isBack != (step == o.period) {
+			t.Fatalf("%s has period %d, but being back at step %d is %v", o.rle, o.period, step, isBack)
+		}
+		if phase.population() < o.cells {
+			t.Fatalf("%s has fewer cells at step %d", o.rle, step)
+		}
+		phases = append(phases, phase)
+	}
+	return phases
 }
 
 func TestEveryListedObjectRepeatsAloneAndIsListedOnce(t *testing.T) {
-	line := regexp.MustCompile(`(?m)^(\d+) (\d+) (\d+) \S+ (\S+)\n((?:    .*\n)+)`)
-	for _, text := range []string{"B3/S23:P40,20", "B36/S23:T24", "B2/S013V:P12", "R2,C2,S5-9,B7-8,NM:T20", "R2,C2,S2-3,B3,N+:P16", "R3,C2,S6-11,B8-10,NN:T20"} {
-		open := ruleOf(text)
-		open.edges = noEdges
-		rows := line.FindAllStringSubmatch(life("", "-find 60 -seed 1 -steps 2000 -rule "+text).succeeds(t), -1)
-		if len(rows) == 0 {
-			t.Errorf("%s: nothing found", text)
-		}
-		seen := map[string]string{}
-		for i, row := range rows {
-			number := func(row []string, field int) int { n, _ := strconv.Atoi(row[field]); return n }
-			shape := picture(row[5])
-			if !loaded(t, row[4], "-").trimmed().equal(shape) || shape.population() != number(row, 3) {
-				t.Fatalf("%s: the RLE, cells and drawing disagree in %s", text, row[0])
+	rules := []string{
+		"B3/S23:P40,20",
+		"B36/S23:T24",
+		"B2/S013V:P12",
+		"R2,C2,S5-9,B7-8,NM:T20",
+		"R2,C2,S2-3,B3,N+:P16",
+		"R3,C2,S6-11,B8-10,NN:T20",
+	}
+	if testing.Short() {
+		rules = rules[:2]
+	}
+	for _, text := range rules {
+		t.Run(text, func(t *testing.T) {
+			objects := listedObjects(t, life("", "-find 60 -seed 1 -steps 2000 -rule", text).succeeds(t))
+			if len(objects) == 0 {
+				t.Error("nothing found")
 			}
-			if i > 0 && (number(row, 1) > number(rows[i-1], 1) || row[1] == rows[i-1][1] && row[4] <= rows[i-1][4]) {
-				t.Errorf("%s: %s is out of order", text, row[4])
+			for i, o := range objects {
+				if !loaded(t, o.rle, "-").trimmed().equal(o.drawing) || o.drawing.population() != o.cells {
+					t.Fatalf("the RLE, cells and drawing of %s disagree", o.rle)
+				}
+				if i > 0 && !objects[i-1].comesBefore(o) {
+					t.Errorf("%s is out of order", o.rle)
+				}
 			}
-			for g, step := shape, 1; step <= number(row, 2); step++ {
-				g = plainStep(g, open)
-				if g.equal(shape) != (step == number(row, 2)) || g.population() < shape.population() {
-					t.Fatalf("%s: at step %d of %s", text, step, row[0])
+			inOpenSpace := ruleOf(text)
+			inOpenSpace.edges = noEdges
+			checkListedOnce(t, objects, inOpenSpace)
+		})
+	}
+}
+
+// checkListedOnce fails if one object is another in some phase and orientation.
+func checkListedOnce(t *testing.T, objects []listedObject, r rule) {
+	t.Helper()
+	listedAs := map[string]string{}
+	for _, o := range objects {
+		for _, phase := range o.checkedPhases(t, r) {
+			for _, form := range orientations(phase) {
+				if other, ok := listedAs[form]; ok && other != o.rle {
+					t.Fatalf("%s is %s again", o.rle, other)
 				}
-				for _, form := range orientations(g) {
-					if other, ok := seen[form]; ok && other != row[4] {
-						t.Fatalf("%s: %s is %s again", text, row[4], other)
-					}
-					seen[form] = row[4]
-				}
+				listedAs[form] = o.rle
 			}
 		}
 	}
 }
 
-func orientations(b *board) (forms []string) {
-	for turn := range 8 {
-		turned := newBoard(1, 1)
-		for _, at := range b.liveCells() {
-			if turn&4 != 0 {
-				at.X, at.Y = at.Y, at.X
+// orientations returns the pictures of b turned and mirrored in all eight ways.
+func orientations(b *board) []string {
+	var forms []string
+	for _, xSign := range []int{1, -1} {
+		for _, ySign := range []int{1, -1} {
+			mirrored := newBoard(1, 1)
+			transposed := newBoard(1, 1)
+			for _, at := range b.liveCells() {
+				mirrored.set(xSign*at.X, ySign*at.Y, true)
+				transposed.set(ySign*at.Y, xSign*at.X, true)
 			}
-			turned.set(at.X*(1-turn&1*2), at.Y*(1-turn&2), true)
+			forms = append(forms, pictureOf(mirrored.trimmed()), pictureOf(transposed.trimmed()))
 		}
-		forms = append(forms, pictureOf(turned.trimmed()))
 	}
 	return forms
 }
 
 func TestSearchIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	one := life("", "-find 100 -seed 9").succeeds(t)
+	onOneCore := life("", "-find 100 -seed 9").succeeds(t)
+	contains(t, onOneCore, " 1 4 block 2o$2o!\n    **\n    **\n", " 2 3 blinker 3o!\n")
+
 	runtime.GOMAXPROCS(5)
-	sameText(t, "five cores", life("", "-find 100 -seed 9").succeeds(t), one)
-	contains(t, one, " 1 4 block 2o$2o!\n    **\n    **\n", " 2 3 blinker 3o!\n")
+	sameText(t, "five cores", life("", "-find 100 -seed 9").succeeds(t), onOneCore)
 }
 
 func TestSearchesThatFindNothingSaySo(t *testing.T) {
-	life("", "-find 5 -rule B03/S23").refused(t, "birth on 0")
-	life("", "-find 5 -size 3 -tiles 10").refused(t, "-tiles 10")
-	contains(t, life("", "-find 5 -rule Seeds -steps 50").err, "none of the 5 boards settled within 50 steps")
-	contains(t, life("", "-find 50 -seed 1 -steps 300").err, "of 50 boards did not settle")
-	contains(t, life("", "-find 5 -rule B/S").err, "left nothing")
+	cases := []struct{ args, note string }{
+		{
+			args: "-find 5 -rule Seeds -steps 50",
+			note: "none of the 5 boards settled within 50 steps; try another rule, a smaller -size or more -steps",
+		},
+		{args: "-find 50 -seed 1 -steps 300", note: "25 of 50 boards did not settle within 300 steps"},
+		{
+			args: "-find 5 -rule B/S",
+			note: "all 5 boards settled, but left nothing that repeats by itself in open space",
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.args, func(t *testing.T) {
+			sameText(t, "the note", life("", c.args).err, "life: "+c.note+"\n")
+		})
+	}
+}
+
+func TestSearchesThatCannotStartAreRefused(t *testing.T) {
+	life("", "-find 5 -rule B03/S23").refused(t, "-find cannot search a rule with birth on 0: ")
+	life("", "-find 5 -size 3 -tiles 10").refusedExactly(t, "-tiles 10 is too many live tiles for a 3x3 board")
 }
 
 func TestAnInterruptedSearchPrintsWhatItHas(t *testing.T) {
-	for wait := 10 * time.Millisecond; ; wait *= 2 {
+	args := []string{"-find", "999999999999", "-size", "12"}
+	// On a busy machine Ctrl-C may come before the first block, so each try waits longer.
+	for wait := 10 * time.Millisecond; wait < hangLimit/2; wait *= 2 {
 		ctx, cancel := context.WithTimeoutCause(context.Background(), wait, interruption(syscall.SIGINT))
 		var out strings.Builder
-		status := run(ctx, []string{"-find", "999999999999", "-size", "12"}, nil, &out, io.Discard)
-		if cancel(); status != 130 || wait > time.Minute {
-			t.Fatalf("status %d, output %q", status, out.String())
+		var status int
+		finishes(t, func() { status = run(ctx, args, nil, &out, io.Discard) })
+		cancel()
+		if status != 130 {
+			t.Fatalf("status %d, want 130, after %q", status, out.String())
 		}
-		if strings.Contains(out.String(), "block") {
+		if strings.Contains(out.String(), " block 2o$2o!\n") {
 			return
 		}
 	}
+	t.Error("no block was ever printed")
 }
 
 func BenchmarkFind2000(b *testing.B) {
