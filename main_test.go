@@ -375,6 +375,12 @@ func TestFlagBeatsRuleBeatsFile(t *testing.T) {
 	}
 }
 
+func TestAFilesOversizedGridIsIgnoredOnTheEndlessPlane(t *testing.T) {
+	const wholeBoard = "A d\nd A\n"
+	out := life("#r B3/S23:P99999\n"+wholeBoard, "- -edges none -steps 0 -style tiles").succeeds(t)
+	sameText(t, "the output", out, "Step 0:\n"+wholeBoard)
+}
+
 func TestHelpNamesEveryFlag(t *testing.T) {
 	help := life("", "-h").succeeds(t)
 	defined := 0

@@ -541,7 +541,6 @@ func (s *settings) setGrid(grid string) error {
 	s.rule.edges = e
 	s.known |= edgesTopic
 	if max(width, height) > maxSide {
-		s.width, s.height = 0, 0
 		return fmt.Errorf("size must be from 1 to %d", maxSide)
 	}
 	s.width, s.height = width, height
