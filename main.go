@@ -487,7 +487,7 @@ func parseCommand(args []string) (*command, error) {
 		end:     ending{lastStep: noLastStep, longestPeriod: maxPeriod},
 		timeout: defaultTimeout,
 	}
-	var world worldFlags
+	var world worldOptions
 	flags := defineFlags(cmd, &world)
 	names, err := flags.parse(args)
 	if err != nil {
@@ -591,7 +591,7 @@ func (cmd *command) allows(r rule) error {
 // use it, and a function that takes its value.
 
 // defineFlags returns flags that store their values in cmd and world.
-func defineFlags(cmd *command, world *worldFlags) *flagSet {
+func defineFlags(cmd *command, world *worldOptions) *flagSet {
 	flags := &flagSet{FlagSet: flag.NewFlagSet("life", flag.ContinueOnError)}
 	flags.SetOutput(io.Discard) // Errors are printed by reportFailure, on one line.
 	cmd.defineModeFlags(flags)
@@ -612,14 +612,14 @@ func (cmd *command) defineModeFlags(flags *flagSet) {
 	flags.value("find", findMode, into(&cmd.boardsToSearch, decimal[int64](1, math.MaxInt64)))
 }
 
-// worldFlags holds what the flags say about the board and the rule. It has two
+// worldOptions holds what the flags say about the board and the rule. It has two
 // parts so that -size 10 beats the size in -rule B3/S23:T40, whichever comes first.
-type worldFlags struct {
+type worldOptions struct {
 	single   settings // This is from the flags that set one thing each.
 	fromRule settings // This is from -rule.
 }
 
-func (w *worldFlags) define(flags *flagSet) {
+func (w *worldOptions) define(flags *flagSet) {
 	// A pattern has tiles of its own, and so has each test of -grade.
 	const tilesModes = worldModes &^ (patternMode | gradeMode)
 	setTiles := into(&w.single.tiles, decimal(0, maxSide*maxSide))
@@ -636,7 +636,7 @@ func (w *worldFlags) define(flags *flagSet) {
 }
 
 // settling makes set also mark a topic as known, so that nothing overrides it.
-func (w *worldFlags) settling(topic topics, set flagSetter) flagSetter {
+func (w *worldOptions) settling(topic topics, set flagSetter) flagSetter {
 	return func(text string) error {
 		w.single.known |= topic
 		return set(text)

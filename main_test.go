@@ -384,7 +384,7 @@ func TestAFilesOversizedGridIsIgnoredOnTheEndlessPlane(t *testing.T) {
 func TestHelpNamesEveryFlag(t *testing.T) {
 	help := life("", "-h").succeeds(t)
 	defined := 0
-	defineFlags(new(command), new(worldFlags)).VisitAll(func(f *flag.Flag) {
+	defineFlags(new(command), new(worldOptions)).VisitAll(func(f *flag.Flag) {
 		if f.Name != "h" && f.Name != "help" {
 			contains(t, help, " -"+f.Name+" ")
 			defined++
