@@ -3,15 +3,18 @@ package main
 // Rules and pattern files, read and written.
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -28,336 +31,687 @@ func gzipped(text string) string {
 // loaded returns step 0 of a run.
 func loaded(t *testing.T, input, args string, more ...string) *board {
 	t.Helper()
-	return picture(strings.TrimPrefix(life(input, args+" -steps 0 -style dots", more...).succeeds(t), "Step 0:"))
+	out := life(input, args+" -steps 0 -style dots", more...).succeeds(t)
+	return picture(strings.TrimPrefix(out, "Step 0:"))
 }
 
-func gliderFiles() []string {
-	return []string{
-		"#N Glider\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
-		"X=3,Y=3,Rule=23/3\nbo$2\nbo $ 3o\n",
-		"Found in 1969! x marks it.\nx = not known\n\nx = 3, y = 3\n#C between\nbo$2bo$\n#C again\n3o$\n!\nThanks, 2 all\n",
-		"x = 0, y = 0\n.A$2.x$3y!\n",
-		"x = 3, y = 3, rule = LifeHistory\nBAD$2BC$E2A!\n",
-		"#CXRLE Pos=900,900\nx = 3, y = 3\nbo$2bo$3o!\n",
-		"bo$2bo$3o! thanks\nand 1 more line\n",
-		"!A comment\n  bo$bbo$\n  ooo\n  !\n",
-		"!Name: Glider, 1969\n.O\n..O\n!between\nOOO\n",
-		"\n\n    *\n     *\n   ***\n\n",
-		"#C A comment\n\t.x.\n\t..X\n\txoO\n",
-		"#Life 1.05\n#D Glider\n#N\n#P -1 -1\n.*\n\n..*\n#P -1 1\n***\n",
-		"#Life 1.05\n#R 23/3\n#P\n  .*\n  ..*\n  ***\n",
-		"#D No first line\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n",
-		"####\n.O\n..O\nOOO\n",
-		"#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n1 1\n",
-		"#Life 1.06\n5000000001 0\n5000000002 1\n5000000000 2\n5000000001\t2\n5000000002 2\n",
+// framed puts bars at the sides of rows, and a border above and below them.
+func framed(rows, side, corner, edge string) string {
+	first, _, _ := strings.Cut(rows, "\n")
+	border := corner + strings.Repeat(edge, utf8.RuneCountInString(first)) + corner + "\n"
+	return border + aroundEachRow(rows, side, side) + border
+}
+
+func aroundEachRow(rows, before, after string) string {
+	return replace(rows, `(?m)^.+$`, before+"${0}"+after)
+}
+
+// randomPatternCount is how many random boards a test tries: fewer under -short.
+func randomPatternCount(usual, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return usual
+}
+
+// patternSpellings is spellings, but under -short only the plainest and the least plain.
+func patternSpellings(text string) map[string]string {
+	all := spellings(text)
+	if testing.Short() {
+		return map[string]string{"as it is": text, "UTF-16LE": all["UTF-16LE"]}
+	}
+	return all
+}
+
+// A patternFile is the text of a file, with a name for its subtest.
+type patternFile struct{ name, text string }
+
+// Reading.
+
+func gliderFiles() []patternFile {
+	return []patternFile{
+		{name: "RLE", text: "#N Glider\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n"},
+		{name: "RLE, oddly spaced and without its end", text: "X=3,Y=3,Rule=23/3\nbo$2\nbo $ 3o\n"},
+		{
+			name: "RLE among prose",
+			text: "Found in 1969! x marks it.\nx = not known\n\nx = 3, y = 3\n" +
+				"#C between\nbo$2bo$\n#C again\n3o$\n!\nThanks, 2 all\n",
+		},
+		{name: "RLE in other letters", text: "x = 0, y = 0\n.A$2.x$3y!\n"},
+		{name: "LifeHistory", text: "x = 3, y = 3, rule = LifeHistory\nBAD$2BC$E2A!\n"},
+		{name: "a position without a grid", text: "#CXRLE Pos=900,900\nx = 3, y = 3\nbo$2bo$3o!\n"},
+		{name: "RLE without a header", text: "bo$2bo$3o! thanks\nand 1 more line\n"},
+		{name: "RLE without a header or counts", text: "!A comment\n  bo$bbo$\n  ooo\n  !\n"},
+		{name: "plaintext", text: "!Name: Glider, 1969\n.O\n..O\n!between\nOOO\n"},
+		{name: "stars among blanks", text: "\n\n    *\n     *\n   ***\n\n"},
+		{name: "mixed marks after tabs", text: "#C A comment\n\t.x.\n\t..X\n\txoO\n"},
+		{name: "Life 1.05", text: "#Life 1.05\n#D Glider\n#N\n#P -1 -1\n.*\n\n..*\n#P -1 1\n***\n"},
+		{name: "Life 1.05 without a position", text: "#Life 1.05\n#R 23/3\n#P\n  .*\n  ..*\n  ***\n"},
+		{name: "Life 1.05 without its first line", text: "#D No first line\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n"},
+		{name: "a comment that looks like a row", text: "####\n.O\n..O\nOOO\n"},
+		{name: "Life 1.06 with a cell twice", text: "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n1 1\n"},
+		{
+			name: "Life 1.06 far out",
+			text: "#Life 1.06\n5000000001 0\n5000000002 1\n5000000000 2\n5000000001\t2\n5000000002 2\n",
+		},
 	}
 }
 
 func TestOneGliderInEverySpelling(t *testing.T) {
+	// Every run gets one Enter, and so shows two steps.
 	want := life("\n", "glider").succeeds(t)
-	for _, text := range gliderFiles() {
-		all := spellings(text)
-		all["gzip"] = gzipped(all["UTF-16LE"])
-		for name, saved := range all {
-			sameText(t, name+" of "+text, life("\n", "", tempFile(t, "g", saved)).succeeds(t), want)
-		}
-		sameText(t, "typed "+text, life(text+" END \n\n", "-").succeeds(t), want)
+	playFile := func(t *testing.T, text string) string {
+		t.Helper()
+		return life("\n", "", tempFile(t, "g", text)).succeeds(t)
 	}
-	long := "#C \xff" + strings.Repeat("x", 2*maxLine) + "\nbo$2" + strings.Repeat(" ", 2*maxLine) + "bo$3o!"
-	sameText(t, "long lines", life("\n", "", tempFile(t, "g", long)).succeeds(t), want)
+	for _, file := range gliderFiles() {
+		t.Run(file.name, func(t *testing.T) {
+			all := patternSpellings(file.text)
+			all["gzip"] = gzipped(all["UTF-16LE"])
+			for spelling, text := range all {
+				sameText(t, spelling, playFile(t, text), want)
+			}
+			sameText(t, "typed", life(file.text+" END \n\n", "-").succeeds(t), want)
+		})
+	}
+	t.Run("long lines", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip("reads 4 MiB")
+		}
+		comment := "#C \xff" + strings.Repeat("x", 2*maxLine) + "\n"
+		body := "bo$2" + strings.Repeat(" ", 2*maxLine) + "bo$3o!"
+		sameText(t, "the run", playFile(t, comment+body), want)
+	})
 }
 
-// framed puts bars at the sides of rows, and a rule above and below them.
-func framed(rows, side, corner, edge string) string {
-	first, _, _ := strings.Cut(rows, "\n")
-	rule := corner + strings.Repeat(edge, utf8.RuneCountInString(first)) + corner + "\n"
-	return rule + replace(rows, `(?m)^.+$`, side+"${0}"+side) + rule
+// wholeBoardFiles writes b in the ways that give its size as well as its cells.
+func wholeBoardFiles(b *board) []patternFile {
+	size := fmt.Sprintln(b.height, b.width)
+	sizeOnTwoLines := strings.Replace(size, " ", "\n", 1)
+	dots := draw(b, "*", ".", "")
+	stars := draw(b, "*", " ", "")
+	letters := draw(b, "A", "d", " ")
+	lists := aroundEachRow(draw(b, "1", "0", ", "), "[", "]")
+	nested := "[" + strings.ReplaceAll(strings.TrimSpace(lists), "\n", ",") + "]"
+	return []patternFile{
+		{name: "packed digits", text: draw(b, "1", "0", "")},
+		{name: "spaced digits", text: draw(b, "1", "0", " ")},
+		{name: "CSV", text: draw(b, "1", "0", ",")},
+		{name: "semicolons", text: draw(b, "1", "0", ";")},
+		{name: "TSV", text: draw(b, "1", "0", "\t")},
+		{name: "Python", text: lists},
+		{name: "JSON", text: nested},
+		{name: "JSON, a cell to a line", text: replace(nested, `[\[,]`, "$0\n  ")},
+		{name: "JSON booleans", text: strings.NewReplacer("1", "true", "0", "false").Replace(nested)},
+		{name: "Lisp", text: "#2A(" + aroundEachRow(letters, "(", ")") + ")\n"},
+		{name: "a size", text: size + draw(b, "1", "0", " ")},
+		{name: "a size on two lines", text: "# mine\n" + sizeOnTwoLines + draw(b, "X", "-", "") + "\n# the end\n"},
+		{name: "a size over blanks", text: size + stars},
+		{name: "a kata", text: "Generation 2:\n" + size + dots},
+		{name: "a heading", text: "STEP 4\n" + draw(b, "#", ".", " ")},
+		{name: "our pause", text: "Step 1:\n" + stars + pausePrompt + "\n"},
+		{name: "our ending", text: "Step 7 repeats step 5 (period 2).\nBoard has stabilized, final state:\n" + dots},
+		{name: "a framed heading", text: "Step 1:\n" + framed(stars, "|", "+", "-")},
+		{name: "double-spaced", text: strings.ReplaceAll("Step 1:\n"+stars, "\n", "\n\n")},
+		{name: "CR CR LF", text: strings.ReplaceAll(letters, "\n", "\r\r\n")},
+	}
 }
 
 func TestGridsThatAreWholeBoards(t *testing.T) {
 	random := seeded(30)
-	for range 12 {
+	for range randomPatternCount(12, 1) {
 		b := soup(random, pick(random, 3, 7, 10, 11, 65), pick(random, 3, 6, 10))
+		// Both marks must be there, or the file could not say which is which.
 		b.set(0, 0, true)
 		b.set(1, 0, false)
-		size, dots, stars := fmt.Sprintln(b.height, b.width), draw(b, "*", ".", ""), draw(b, "*", " ", "")
-		lists := replace(draw(b, "1", "0", ", "), `(?m)^.+$`, "[$0]")
-		nested := "[" + strings.ReplaceAll(strings.TrimSpace(lists), "\n", ",") + "]"
-		for name, text := range map[string]string{
-			"packed digits": draw(b, "1", "0", ""), "spaced digits": draw(b, "1", "0", " "), "CSV": draw(b, "1", "0", ","), "semicolons": draw(b, "1", "0", ";"), "TSV": draw(b, "1", "0", "\t"),
-			"Python": lists, "JSON": nested, "JSON, a cell to a line": replace(nested, `[\[,]`, "$0\n  "),
-			"JSON booleans":       strings.NewReplacer("1", "true", "0", "false").Replace(nested),
-			"Lisp":                "#2A(" + replace(draw(b, "A", "d", " "), `(?m)^.+$`, "($0)") + ")\n",
-			"a size":              size + draw(b, "1", "0", " "),
-			"a size on two lines": "# mine\n" + strings.Replace(size, " ", "\n", 1) + draw(b, "X", "-", "") + "\n# the end\n",
-			"a size over blanks":  size + stars,
-			"a kata":              "Generation 2:\n" + size + dots,
-			"a heading":           "STEP 4\n" + draw(b, "#", ".", " "),
-			"our pause":           "Step 1:\n" + stars + pausePrompt + "\n",
-			"our ending":          "Step 7 repeats step 5 (period 2).\nBoard has stabilized, final state:\n" + dots,
-			"a framed heading":    "Step 1:\n" + framed(stars, "|", "+", "-"),
-			"double-spaced":       strings.ReplaceAll("Step 1:\n"+stars, "\n", "\n\n"),
-			"CR CR LF":            strings.ReplaceAll(draw(b, "A", "d", " "), "\n", "\r\r\n"),
-		} {
-			for spelling, saved := range spellings(text) {
-				if !strings.Contains(text, "\r") || spelling == "as it is" {
-					sameText(t, name+", "+spelling, pictureOf(loaded(t, saved, "-")), pictureOf(b))
+		for _, file := range wholeBoardFiles(b) {
+			t.Run(fmt.Sprintf("%s, %dx%d", file.name, b.width, b.height), func(t *testing.T) {
+				all := patternSpellings(file.text)
+				if strings.Contains(file.text, "\r") {
+					all = map[string]string{"as it is": file.text} // It has line ends of its own.
 				}
-			}
+				for spelling, text := range all {
+					sameText(t, spelling, pictureOf(loaded(t, text, "-")), pictureOf(b))
+				}
+			})
 		}
 	}
 }
 
-func TestGridsThatFloat(t *testing.T) {
-	shape := picture("...... ..*... ..**.. .*..*. ...*..")
+// shapeWithMargins has dead cells on three sides. They are part of a pattern unless they are blanks.
+const shapeWithMargins = "...... ..*... ..**.. .*..*. ...*.."
+
+func TestGridsInAnyTwoMarks(t *testing.T) {
+	shape := picture(shapeWithMargins)
 	want := pictureOf(loaded(t, draw(shape, "*", ".", ""), "-"))
-	for _, m := range [][3]string{
-		{"#", ".", ""}, {"#", ".", " "}, {"x", "-", ""}, {"@", "_", " "}, {"0", ".", ""}, {"o", ".", " "}, {"*", ".", "\t"},
-		{"■", "□", " "}, {"⬛\uFE0F", "⬜\uFE0F", ""}, {"$", ".", ""}, {"'*'", "'.'", ", "},
+	for _, c := range []struct{ live, dead, gap string }{
+		{live: "#", dead: "."},
+		{live: "#", dead: ".", gap: " "},
+		{live: "x", dead: "-"},
+		{live: "@", dead: "_", gap: " "},
+		{live: "0", dead: "."},
+		{live: "o", dead: ".", gap: " "},
+		{live: "*", dead: ".", gap: "\t"},
+		{live: "■", dead: "□", gap: " "},
+		{live: "⬛\uFE0F", dead: "⬜\uFE0F"},
+		{live: "$", dead: "."},
+		{live: "'*'", dead: "'.'", gap: ", "},
 	} {
-		text := draw(shape, m[0], m[1], m[2])
-		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\r\n"), framed(text, "│", "+", "─")} {
-			sameText(t, text, pictureOf(loaded(t, text, "-")), want)
-		}
+		t.Run(c.live+c.gap+c.dead, func(t *testing.T) {
+			rows := draw(shape, c.live, c.dead, c.gap)
+			for _, file := range []patternFile{
+				{name: "plain", text: rows},
+				{name: "CR CR LF", text: strings.ReplaceAll(rows, "\n", "\r\r\n")},
+				{name: "framed", text: framed(rows, "│", "+", "─")},
+			} {
+				sameText(t, file.name, pictureOf(loaded(t, file.text, "-")), want)
+			}
+		})
 	}
-	for text, want := range map[string]string{
-		draw(shape, "X", " ", ","):                       ".*.. .**. *..* ..*.",
-		draw(shape, "X", "", ","):                        ".*.. .**. *..* ..*.",
-		draw(shape, "🌱", "\x00", ""):                     ".*.. .**. *..* ..*.",
-		framed(draw(shape, "*", " ", ""), "|", "+", "-"): ".*.. .**. *..* ..*.",
-		"#..\n#.#\n##.\n":                                "*.. *.* **.", "# A block\n##\n##\n": "** **", "* * *\n": "*.*.*", ". * * * .\n": "***", "*O*\n": "***",
-		"OX\nO\n": "** *.", ". *\n  *\n": "* *", "*.*\n\n*.*\n": "*.* ... *.*", "#P 0 0\n***\n#P 4 1\n*\n": "***.. ....*",
+}
+
+// A grid that floats does not give the size, and lands on the textbook's board.
+func TestGridsThatFloat(t *testing.T) {
+	shape := picture(shapeWithMargins)
+	const trimmedShape = ".*.. .**. *..* ..*."
+	for _, c := range []struct{ name, text, flags, want string }{
+		{name: "CSV with blanks", text: draw(shape, "X", " ", ","), want: trimmedShape},
+		{name: "CSV with empty fields", text: draw(shape, "X", "", ","), want: trimmedShape},
+		{name: "an emoji and NUL", text: draw(shape, "🌱", "\x00", ""), want: trimmedShape},
+		{name: "framed stars", text: framed(draw(shape, "*", " ", ""), "|", "+", "-"), want: trimmedShape},
+		{name: "rows that start like comments", text: "#..\n#.#\n##.\n", want: "*.. *.* **."},
+		{name: "such rows under a comment", text: "# A block\n##\n##\n", want: "** **"},
+		{name: "blanks as dead cells", text: "* * *\n", want: "*.*.*"},
+		{name: "blanks as gaps", text: ". * * * .\n", want: "***"},
+		{name: "two live marks", text: "*O*\n", want: "***"},
+		{name: "O and X in ragged rows", text: "OX\nO\n", want: "** *."},
+		{name: "a dot above a blank", text: ". *\n  *\n", want: "* *"},
+		{name: "an empty row", text: "*.*\n\n*.*\n", want: "*.* ... *.*"},
+		{name: "blocks", text: "#P 0 0\n***\n#P 4 1\n*\n", want: "***.. ....*"},
+		{name: "O given as alive", text: "OXX\nXXO\n", flags: "-marks OX", want: "*.. ..*"},
+		{name: "X given as alive", text: "OXX\nXXO\n", flags: "-marks XO", want: ".** **."},
 	} {
-		b := loaded(t, text, "-")
-		if sameText(t, text, pictureOf(b.trimmed()), want); b.width != 80 {
-			t.Errorf("%q gives the size", text)
-		}
-	}
-	for flag, want := range map[string]string{"OX": "*.. ..*", "XO": ".** **."} {
-		sameText(t, flag, pictureOf(loaded(t, "OXX\nXXO\n", "- -marks "+flag).trimmed()), want)
+		t.Run(c.name, func(t *testing.T) {
+			b := loaded(t, c.text, "- "+c.flags)
+			sameText(t, "the cells", pictureOf(b.trimmed()), c.want)
+			if b.width != 80 || b.height != 22 {
+				t.Errorf("the board is %dx%d, want 80x22", b.width, b.height)
+			}
+		})
 	}
 }
 
 func TestWhateverFinalPrintsReadsBackOrIsRefusedByName(t *testing.T) {
 	random := seeded(31)
-	for range 40 {
+	for range randomPatternCount(40, 3) {
 		b := soup(random, pick(random, 1, 2, 7, 65), pick(random, 1, 2, 6))
-		for s := range compactStyle + 1 {
-			final := life("Step 0:\n"+draw(b, "A", "d", " "), "- -final -steps 0 -style "+s.String()).succeeds(t)
-			if r := life(final, "- -steps 0 -style dots"); s >= bigStyle && r.status == 2 {
-				r.refused(t, s.String())
-			} else if got := picture(strings.TrimPrefix(r.succeeds(t), "Step 0:")); !got.equal(b) || s < bigStyle && got.area() != b.area() {
-				t.Errorf("%s came back as %s", final, pictureOf(got))
-			}
+		for look := range compactStyle + 1 {
+			t.Run(fmt.Sprintf("%v, %dx%d", look, b.width, b.height), func(t *testing.T) {
+				checkFinalReadsBack(t, b, look)
+			})
 		}
 	}
-	for _, s := range []string{"tiles", "dots"} {
-		life(life("", "-size 9 -tiles 30 -rule Immigration -final -steps 0 -style "+s).succeeds(t), "-").refused(t, "Immigration")
+	for _, look := range []string{"tiles", "dots"} {
+		t.Run(look+" in two colors", func(t *testing.T) {
+			final := life("", "-size 9 -tiles 30 -rule Immigration -final -steps 0 -style "+look).succeeds(t)
+			life(final, "-").refused(t, "Immigration's two colors")
+		})
+	}
+}
+
+func checkFinalReadsBack(t *testing.T, b *board, look style) {
+	final := life("Step 0:\n"+draw(b, "A", "d", " "), "- -final -steps 0 -style "+look.String()).succeeds(t)
+	again := life(final, "- -steps 0 -style dots")
+	oneMarkPerCell := look != bigStyle && look != compactStyle
+	if !oneMarkPerCell && again.status == 2 {
+		again.refused(t, "the style "+look.String())
+		return
+	}
+	got := picture(strings.TrimPrefix(again.succeeds(t), "Step 0:"))
+	lostItsSize := oneMarkPerCell && got.area() != b.area()
+	if !got.equal(b) || lostItsSize {
+		t.Errorf("%s came back as %s", final, pictureOf(got))
 	}
 }
 
 func TestARuleInAComment(t *testing.T) {
 	const body = "b3o$o2bo$obo$2o!\n"
-	highLife, plain := life(body, "- -summary -steps 8 -rule HighLife").succeeds(t), life(body, "- -summary -steps 8").succeeds(t)
-	for text, want := range map[string]string{
-		"#r 23/36\n" + body: highLife, "#r 23/36\nx = 4, y = 4\n" + body: highLife, "#R 23/36\n#P 0 0\n.***\n*..*\n*.*\n**\n": highLife,
-		"#r 23/36\nx = 4, y = 4, rule = Life\n" + body: plain, "#r is no rule\n" + body: plain, "#R -2 -2\n" + body: plain,
-	} {
-		if sameText(t, text, life(text, "- -summary -steps 8").succeeds(t), want); plain == highLife {
-			t.Fatal("the two rules agree on this pattern")
-		}
+	const args = "- -summary -steps 8"
+	highLife := life(body, args+" -rule HighLife").succeeds(t)
+	plain := life(body, args).succeeds(t)
+	if plain == highLife {
+		t.Fatal("the two rules agree on this pattern")
 	}
-	contains(t, life("x = 4, y = 4\nb3o$o2bo$\n", "- -steps 0").err, "cut off")
-	sameText(t, "a whole file", life(body, "- -steps 0").err, "")
+	for _, c := range []struct{ name, text, want string }{
+		{name: "without a header", text: "#r 23/36\n" + body, want: highLife},
+		{name: "above a header", text: "#r 23/36\nx = 4, y = 4\n" + body, want: highLife},
+		{name: "above a block", text: "#R 23/36\n#P 0 0\n.***\n*..*\n*.*\n**\n", want: highLife},
+		{name: "the header's rule wins", text: "#r 23/36\nx = 4, y = 4, rule = Life\n" + body, want: plain},
+		{name: "words are no rule", text: "#r is no rule\n" + body, want: plain},
+		{name: "a position is no rule", text: "#R -2 -2\n" + body, want: plain},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			sameText(t, "the summary", life(c.text, args).succeeds(t), c.want)
+		})
+	}
 }
 
-func TestEndlessInputIsRefused(t *testing.T) {
-	t.Parallel()
-	for _, line := range []string{"y\n", "\n", "# more\n", "\x00", "64o64$\n", "*\n\n", "#Life 1.06\n"} {
-		var err strings.Builder
-		chunk := strings.Repeat(line, 1000)
-		endless := readerFunc(func(p []byte) (int, error) { return copy(p, chunk[:min(len(chunk), len(p)/len(line)*len(line))]), nil })
-		result{run(context.Background(), []string{"-"}, endless, io.Discard, &err), "", err.String()}.refused(t, "standard input")
-	}
+func TestRLEWithoutItsEndGetsANote(t *testing.T) {
+	const note = "life: note: standard input: the RLE has no ! at its end, so the file may be cut off\n"
+	sameText(t, "half a file", life("x = 4, y = 4\nb3o$o2bo$\n", "- -steps 0").err, note)
+	sameText(t, "a whole file", life("b3o$o2bo$obo$2o!\n", "- -steps 0").err, "")
 }
 
 func TestAGridLongerThanTheHeadIsReadWhole(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 17 MiB")
+	}
 	t.Parallel()
-	const side = 4200 // the first 16 MiB are all dead
-	text := strings.Repeat(strings.Repeat("d", side)+"\n", side-1) + strings.Repeat("dA", side/2) + "\n"
+	const side = 4200 // With this many rows, the first 16 MiB are all dead.
+	deadRow := strings.Repeat("d", side) + "\n"
+	lastRow := strings.Repeat("dA", side/2) + "\n"
+	text := strings.Repeat(deadRow, side-1) + lastRow
 	sameText(t, "a large grid", life(text, "- -summary -steps 0").succeeds(t), "Step 0: population 2100\n")
 }
 
-func TestThePlaneAndTheColorsComeBack(t *testing.T) {
-	folder := t.TempDir()
-	first, second := filepath.Join(folder, "1.rle"), filepath.Join(folder, "2.rle")
-	for _, world := range []string{"-edges none -rule Life", "-edges none -rule Immigration", "-edges klein -rule Immigration", "-edges none -rule R2,C2,S3-6,B4-5,NH"} {
-		start := "-seed 2 -size 70x9 -tiles 250 -until never -final -style tiles " + world
-		life("", start+" -steps 40 -save", first).succeeds(t)
-		again := life("", "-size 70x9 -until never -final -style tiles -steps 20 -save", second, first).succeeds(t)
-		sameText(t, world, strings.Replace(again, "Step 20", "Step 60", 1), life("", start+" -steps 60 -save", first).succeeds(t))
-		sameText(t, world, contentOf(t, second), contentOf(t, first))
-	}
-	life("#Life 1.06\n0 0\n900000000 2\n", "- -edges none -summary -steps 0 -save", first).succeeds(t)
-	sameText(t, "far apart", contentOf(t, first), "#CXRLE Pos=-450000000,-1\n#C edges: none\nx = 900000001, y = 3, rule = B3/S23\no2$900000000bo!\n")
-	life("", "-summary", first).refused(t, "-steps")
-	sameText(t, "colors", life("BAo!", "- -rule Immigration -size 3 -final -style tiles").succeeds(t),
-		"Step 3: population 3 (3 A, 0 B), repeats step 1 (period 2)\nd A d\nd A d\nd A d\n")
-
-	const leaving = "#CXRLE Pos=999999990,0\n#C edges: none\nx = 3, y = 3\nbo$2bo$3o!"
-	life(leaving, "- -summary -steps 999 -save", first).refused(t, "1,000,000,000")
-	sameText(t, "at the end of the plane", life("", "-summary -steps 0", first).succeeds(t), "Step 0: population 5\n")
-}
-
 func TestBoxesAndPlacement(t *testing.T) {
-	for _, c := range []struct{ text, flags, want string }{
-		{"o!", "-size 4x3", ".... ..*. ...."},
-		{"*..\n", "-size 5x1", ".*..."},
-		{"*  \n", "-size 5x1", "..*.."},
-		{"*\n\n*\n", "-size 1x3", "* . *"},
-		{"x = 4, y = 2\no!", "-size 4x2", "*... ...."},
-		{"x = 1, y = 1\n1\n1o2$o!", "-size 11x3", "*********** ........... *.........."},
-		{"#CXRLE Pos=-2,0 Gen=5\nx = 1, y = 1, rule = Life:P5,3\no!", "", "..... *.... ....."},
-		{"Step 4:\nd A d d\nd d A d\n", "", ".*.. ..*."},
-		{"dA\nAA\n", "", ".* **"},
-		{"x = 1, y = 1, rule = B2c/S:T3,1\no!", "-rule Life", ".*."},
-		{"x = 1, y = 1, rule = Life:K9,9*\no!", "-rule Life:P2,1", ".*"},
+	for _, c := range []struct{ name, text, flags, want string }{
+		{name: "in the middle", text: "o!", flags: "-size 4x3", want: ".... ..*. ...."},
+		{name: "dots are a margin", text: "*..\n", flags: "-size 5x1", want: ".*..."},
+		{name: "blanks are none", text: "*  \n", flags: "-size 5x1", want: "..*.."},
+		{name: "an empty line is a row", text: "*\n\n*\n", flags: "-size 1x3", want: "* . *"},
+		{name: "the header's box", text: "x = 4, y = 2\no!", flags: "-size 4x2", want: "*... ...."},
+		{
+			name:  "a body that outgrows its header",
+			text:  "x = 1, y = 1\n1\n1o2$o!",
+			flags: "-size 11x3",
+			want:  "*********** ........... *..........",
+		},
+		{
+			name: "a position on a grid",
+			text: "#CXRLE Pos=-2,0 Gen=5\nx = 1, y = 1, rule = Life:P5,3\no!",
+			want: "..... *.... .....",
+		},
+		{name: "a printed step", text: "Step 4:\nd A d d\nd d A d\n", want: ".*.. ..*."},
+		{name: "a board in A and d", text: "dA\nAA\n", want: ".* **"},
+		{name: "a replaced rule", text: "x = 1, y = 1, rule = B2c/S:T3,1\no!", flags: "-rule Life", want: ".*."},
+		{name: "a replaced grid", text: "x = 1, y = 1, rule = Life:K9,9*\no!", flags: "-rule Life:P2,1", want: ".*"},
 	} {
-		out := life(c.text, "- -steps 0 -style dots "+c.flags).succeeds(t)
-		sameText(t, c.text, out, "Step 0:\n"+strings.ReplaceAll(c.want, " ", "\n")+"\n")
-	}
-	for box, want := range map[string]string{"x = 80, y = 22": "80,22", "x = 81, y = 1": "113,22", "x = 16380, y = 23": "16384,55"} {
-		saved := filepath.Join(t.TempDir(), "out.rle")
-		life(box+"\no!", "- -summary -steps 0 -save", saved).succeeds(t)
-		contains(t, contentOf(t, saved), ":P"+want+"\n")
+		t.Run(c.name, func(t *testing.T) {
+			out := life(c.text, "- -steps 0 -style dots "+c.flags).succeeds(t)
+			sameText(t, "the board", out, "Step 0:\n"+strings.ReplaceAll(c.want, " ", "\n")+"\n")
+		})
 	}
 }
 
-func TestBadPatterns(t *testing.T) {
-	whole := gzipped("bo$2bo$3o!")
-	for text, words := range map[string]string{
-		"":                                          "empty",
-		"#C only this\n":                            "only comments",
-		"x = 3, y = 3\nbo$\n2b?o$3o!\n":             "line 3: unexpected '?' at column 3",
-		"x = 3, y = 3\nbo$2bo$3":                    "count with nothing",
-		"x = 3, y = 3\nbo$0o!":                      "after the count 0",
-		"x = 3, y = 3\nbo$3!":                       "after the count 3",
-		"x = 3, y = -3\no!":                         "line 1: \"x = 3, y = -3\" is not a header",
-		"x = 3, y = 3\nAB!":                         "'B'",
-		"x = 3, y = 3\npA!":                         "pA is a state",
-		"x=1,y=1,rule=LifeHistory\nF!":              "walls",
-		"x = 1, y = 1, rule = /2/3\n?":              `"/2/3"`,
-		"x = 999999999, y = 1\no!":                  "largest board",
-		"x = 3, y = 3\n99999999999999o!":            "largest board",
-		strings.Repeat("\n", 3*maxSide) + "?":       "whether '?' is alive",
-		"*" + strings.Repeat("\n", 3*maxSide) + "*": "largest board",
-		"16384$o!":                                  "largest board",
-		strings.Repeat("9o", 2000):                  "largest board",
-		"#Life 1.06\n0 0\n16384 0\n":                "line 3: the pattern is larger",
-		"#Life 1.06\n0 0\n9000000000 0\n":           "largest board",
-		"#Life 1.06\n0 0 0\n":                       "line 2",
-		"#Life 1.05\n#P 0 0\n*o*\n":                 "line 3: unexpected 'o'",
-		"#Life 1.05\n*\n#P\n*\n":                    "line 3",
-		"#Life 1.07\n":                              "1.07",
-		"[M2] (golly 3.3)\n":                        "macrocell",
-		"#MCell 4.20\n#L 3A\n":                      "MCell",
-		"Dear reader,\n":                            "line 1: unexpected 'D'",
-		".O.\n..O\nO0O\n":                           "line 3: unexpected '0'",
-		".o.\n.2o\nooo\n":                           "line 2: unexpected '2'",
-		"#.#\n.O.\n":                                "line 1: unexpected '#'",
-		"\t*\n**\n":                                 "tabs",
-		"*\xff\n":                                   "byte 0xff",
-		"A d\nA\n":                                  "line 2: this row has 1 cells",
-		"A d\nd A\n\nA d\n":                         "line 4: more rows",
-		"OX\nXO\n":                                  `-marks "OX" or -marks "XO"`,
-		"x o\no x\n":                                "-marks",
-		"@%\n%@\n":                                  "-marks",
-		"X--\n-X\n":                                 "line 2: this row has 2 cells",
-		"X--\n-?X\n":                                "line 2: unexpected '?' at column 2",
-		"5 9\n0 1\n1 0\n":                           "5 and 9, but the grid is 2x2",
-		"10 10\n11 10\n12 9\n":                      "#Life 1.06",
-		"10 10\n11 10\n10 11\n":                     "#Life 1.06",
-		"0 2\n2 0\n":                                "#Life 1.06",
-		"0,2\n1,0\n":                                "#Life 1.06",
-		"#\n# A title\n#\n.#.\n###\n":               "line 4",
-		"Step 3:\n":                                 "no board",
-		"+--+\n|* |\n**\n+--+\n":                    "line 3: this row has no bars",
-		"[[0, 1], [1]]":                             "this row has 1 cells",
-		"#r B2c/S\nbo$o!":                           `line 1: rule "B2c/S"`,
-		"x = 3, y = 3\n1999999999o!":                "endless plane",
-		"#CXRLE Pos=1000000000,0\n#C edges: none\nx = 2, y = 1\n2o!": "1,000,000,000",
-		"Step 0:\nA\nStep 1:\nd\n":                                   "line 3",
-		whole[:len(whole)-3]:                                         "unpacking",
-		"#CXRLE Pos=2,0\nx = 2, y = 1, rule = Life:P5\n2o!":          "Pos=2,0",
-		"x = 9, y = 1, rule = Life:P5\no!":                           "9x1 and does not fit a 5x5",
+func TestTheBoardGrowsForALargePattern(t *testing.T) {
+	for _, c := range []struct{ header, wantGrid string }{
+		{header: "x = 80, y = 22", wantGrid: ":P80,22\n"},
+		{header: "x = 81, y = 1", wantGrid: ":P113,22\n"},
+		{header: "x = 16380, y = 23", wantGrid: ":P16384,55\n"},
 	} {
-		life("", "", tempFile(t, "bad.txt", text)).refused(t, "bad.txt", words)
+		t.Run(c.header, func(t *testing.T) {
+			saved := filepath.Join(t.TempDir(), "out.rle")
+			life(c.header+"\no!", "- -summary -steps 0 -save", saved).succeeds(t)
+			contains(t, contentOf(t, saved), c.wantGrid)
+		})
 	}
-	life("x = 1, y = 1, rule = /2/3\nA!", "- -rule Life").refused(t, "two states")
-	life("", "glidr").refused(t, "glidr", "-list")
-	life("", "gosper-gun -size 10").refused(t, "36x9", "10x10")
+}
+
+// Refusing.
+
+// A badPattern is a file, and some words that its refusal must have.
+type badPattern struct{ name, text, want string }
+
+func checkPatternsAreRefused(t *testing.T, cases []badPattern) {
+	// The cases share a path, because one named after a case could hold the wanted words itself.
+	path := filepath.Join(t.TempDir(), "bad.txt")
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			if err := os.WriteFile(path, []byte(c.text), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			life("", "", path).refused(t, "life: "+path+": ", c.want)
+		})
+	}
+}
+
+func TestBadFiles(t *testing.T) {
+	archive := gzipped("bo$2bo$3o!")
+	checkPatternsAreRefused(t, []badPattern{
+		{name: "empty", text: "", want: "it is empty"},
+		{name: "only comments", text: "#C only this\n", want: "only comments"},
+		{name: "prose", text: "Dear reader,\n", want: "line 1: unexpected 'D'"},
+		{name: "macrocell", text: "[M2] (golly 3.3)\n", want: "the macrocell format"},
+		{name: "MCell", text: "#MCell 4.20\n#L 3A\n", want: "the MCell format"},
+		{name: "zip", text: "PK\x03\x04\n", want: "zip archives"},
+		{name: "gzip that is cut off", text: archive[:len(archive)-3], want: "unpacking: "},
+	})
+}
+
+func TestBadRLE(t *testing.T) {
+	const header = "x = 3, y = 3\n"
+	checkPatternsAreRefused(t, []badPattern{
+		{name: "a stray mark", text: header + "bo$\n2b?o$3o!\n", want: "line 3: unexpected '?' at column 3,"},
+		{name: "cut off after a count", text: header + "bo$2bo$3", want: "count with nothing"},
+		{name: "a count of 0", text: header + "bo$0o!", want: "after the count 0\n"},
+		{name: "a count before the end", text: header + "bo$3!", want: "after the count 3\n"},
+		{name: "a negative height", text: "x = 3, y = -3\no!", want: `line 1: "x = 3, y = -3" is not a header`},
+		{name: "a second color", text: header + "AB!", want: "line 2: unexpected 'B'"},
+		{name: "a state in two letters", text: header + "pA!", want: "pA is a state"},
+		{name: "a wall", text: "x=1,y=1,rule=LifeHistory\nF!", want: "walls"},
+		{name: "the rule before the cells", text: "x = 1, y = 1, rule = /2/3\n?", want: `line 1: rule "/2/3"`},
+		{name: "a rule in a comment", text: "#r B2c/S\nbo$o!", want: `line 1: rule "B2c/S"`},
+		{name: "a vast header", text: "x = 999999999, y = 1\no!", want: "largest board"},
+		{name: "a vast count", text: header + "99999999999999o!", want: "largest board"},
+		{name: "too many rows", text: "16384$o!", want: "largest board"},
+		{name: "too many short runs", text: strings.Repeat("9o", 2000), want: "largest board"},
+		{name: "too many patches", text: header + "1999999999o!", want: "endless plane"},
+		{
+			name: "a position beyond the plane",
+			text: "#CXRLE Pos=1000000000,0\n#C edges: none\nx = 2, y = 1\n2o!",
+			want: " 1,000,000,000 ",
+		},
+		{
+			name: "a position beyond the grid",
+			text: "#CXRLE Pos=2,0\nx = 2, y = 1, rule = Life:P5\n2o!",
+			want: "at Pos=2,0\n",
+		},
+		{name: "wider than its grid", text: "x = 9, y = 1, rule = Life:P5\no!", want: " 9x1 and does not fit a 5x5 "},
+	})
+}
+
+func TestBadLifeFiles(t *testing.T) {
+	checkPatternsAreRefused(t, []badPattern{
+		{name: "too wide for a board", text: "#Life 1.06\n0 0\n16384 0\n", want: "line 3: the pattern is larger"},
+		{name: "too wide for the plane", text: "#Life 1.06\n0 0\n9000000000 0\n", want: "largest board"},
+		{name: "three numbers", text: "#Life 1.06\n0 0 0\n", want: `line 2: "0 0 0" is not a position`},
+		{name: "a drawing's mark", text: "#Life 1.05\n#P 0 0\n*o*\n", want: "line 3: unexpected 'o'"},
+		{name: "a later block without a position", text: "#Life 1.05\n*\n#P\n*\n", want: "line 3: "},
+		{name: "an unknown version", text: "#Life 1.07\n", want: "Life 1.07 is not supported"},
+	})
+}
+
+func TestBadGrids(t *testing.T) {
+	manyEmptyLines := strings.Repeat("\n", 3*maxSide)
+	checkPatternsAreRefused(t, []badPattern{
+		{name: "one unknown mark, far down", text: manyEmptyLines + "?", want: "whether '?' is alive"},
+		{name: "too tall", text: "*" + manyEmptyLines + "*", want: "largest board"},
+		{name: "a zero among letters", text: ".O.\n..O\nO0O\n", want: "line 3: unexpected '0'"},
+		{name: "a count in a drawing", text: ".o.\n.2o\nooo\n", want: "line 2: unexpected '2'"},
+		{name: "a row that would pass for a comment", text: "#.#\n.O.\n", want: "line 1: unexpected '#'"},
+		{name: "a comment that would pass for a row", text: "#\n# A title\n#\n.#.\n###\n", want: "line 4: "},
+		{name: "uneven tabs", text: "\t*\n**\n", want: "tabs"},
+		{name: "not UTF-8", text: "*\xff\n", want: "byte 0xff"},
+		{name: "a short row", text: "A d\nA\n", want: "line 2: this row has 1 cells"},
+		{name: "a short row of dashes", text: "X--\n-X\n", want: "line 2: this row has 2 cells"},
+		{name: "a short list", text: "[[0, 1], [1]]", want: "this row has 1 cells"},
+		{name: "two boards", text: "A d\nd A\n\nA d\n", want: "line 4: more rows"},
+		{name: "two steps", text: "Step 0:\nA\nStep 1:\nd\n", want: "line 3: "},
+		{name: "O and X", text: "OX\nXO\n", want: `-marks "OX" or -marks "XO"`},
+		{name: "x and o with gaps", text: "x o\no x\n", want: "-marks"},
+		{name: "two unknown marks", text: "@%\n%@\n", want: "-marks"},
+		{name: "a third mark", text: "X--\n-?X\n", want: "line 2: unexpected '?' at column 2,"},
+		{name: "a wrong size", text: "5 9\n0 1\n1 0\n", want: " 5 and 9, but the grid is 2x2\n"},
+		{name: "pairs of numbers", text: "10 10\n11 10\n12 9\n", want: "#Life 1.06"},
+		{name: "pairs in the digits 0 and 1", text: "10 10\n11 10\n10 11\n", want: "#Life 1.06"},
+		{name: "pairs in two marks", text: "0 2\n2 0\n", want: "#Life 1.06"},
+		{name: "pairs with commas", text: "0,2\n1,0\n", want: "#Life 1.06"},
+		{name: "only a heading", text: "Step 3:\n", want: "no board"},
+		{name: "a broken frame", text: "+--+\n|* |\n**\n+--+\n", want: "line 3: this row has no bars"},
+	})
+}
+
+func TestMoreStatesAreRefusedEvenUnderAnotherRule(t *testing.T) {
+	life("x = 1, y = 1, rule = /2/3\nA!", "- -rule Life").refused(t, "more than two states")
+}
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 16 MiB for each case")
+	}
+	t.Parallel()
+	for _, c := range []struct{ name, line string }{
+		{name: "yes", line: "y\n"},
+		{name: "empty lines", line: "\n"},
+		{name: "comments", line: "# more\n"},
+		{name: "no line end", line: "\x00"},
+		{name: "RLE", line: "64o64$\n"},
+		{name: "a drawing", line: "*\n\n"},
+		{name: "headers", line: "#Life 1.06\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			// The input does end, far beyond where it should be refused, so that the test cannot hang.
+			input := strings.NewReader(strings.Repeat(c.line, 2*maxHeadBytes/len(c.line)))
+			var stderr strings.Builder
+			status := run(context.Background(), []string{"-"}, input, io.Discard, &stderr)
+			result{status: status, err: stderr.String()}.refused(t, "life: standard input: ")
+			if input.Len() == 0 {
+				t.Error("the input was read to its end")
+			}
+		})
+	}
 }
 
 func TestInputOverALimitIsRefused(t *testing.T) {
-	for size, want := range map[int]error{1000: nil, 1001: errTooLarge(1000)} {
-		text := strings.Repeat("x", size)
-		_, fromStream := io.ReadAll(atMost(strings.NewReader(text), 1000))
-		fromFile := readFile(tempFile(t, "big", text), 1000, func(io.Reader) error { return nil })
-		if fromStream != want || fromFile != want {
-			t.Errorf("%d bytes: %v and %v, want %v", size, fromStream, fromFile, want)
-		}
+	const limit = 1000
+	for _, c := range []struct {
+		name string
+		size int
+		want error
+	}{
+		{name: "at the limit", size: limit, want: nil},
+		{name: "one byte more", size: limit + 1, want: errTooLarge(limit)},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			text := strings.Repeat("x", c.size)
+			_, err := io.ReadAll(atMost(strings.NewReader(text), limit))
+			if err != c.want {
+				t.Errorf("a stream gave %v, want %v", err, c.want)
+			}
+			err = readFile(tempFile(t, "big", text), limit, func(io.Reader) error { return nil })
+			if err != c.want {
+				t.Errorf("a file gave %v, want %v", err, c.want)
+			}
+		})
 	}
 }
 
+func TestAnArchiveThatUnpacksBeyondTheLimitIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("unpacks 1 GiB twice")
+	}
+	t.Parallel()
+	// Archives that are joined end to end unpack as one, so only a small one has to be packed.
+	const partSize = 1 << 20
+	padding := gzipped(strings.Repeat("x", partSize))
+	archive := gzipped("x = 1, y = 1\no!\n") + strings.Repeat(padding, maxPatternBytes/partSize)
+	const refusal = ": larger than the limit of 1024 MiB\n"
+
+	t.Run("as a file", func(t *testing.T) {
+		life("", "-summary -steps 0", tempFile(t, "big.rle.gz", archive)).refused(t, "big.rle.gz"+refusal)
+	})
+	t.Run("on standard input", func(t *testing.T) {
+		life(archive, "- -summary -steps 0").refused(t, "standard input"+refusal)
+	})
+}
+
+// The built-in patterns.
+
 func TestBuiltins(t *testing.T) {
-	want := map[string]string{
-		"glider -wrap": "repeats step 0 (period 3520)", "lwss -wrap": "repeats step 0 (period 160)",
-		"glider": "population 4, repeats", "r-pentomino -size 700 -steps 1103": "population 116",
-		"diehard -size 99": "Step 131: population 0", "acorn -size 2700 -steps 5206": "population 633",
-		"gosper-gun -size 300 -steps 300": "population 86",
+	list := "\n" + life("", "-list").succeeds(t)
+	for _, c := range []struct {
+		name, flags, want string
+		slow              bool
+	}{
+		{name: "block", want: "repeats step 0 (period 1)"},
+		{name: "beehive", want: "repeats step 0 (period 1)"},
+		{name: "loaf", want: "repeats step 0 (period 1)"},
+		{name: "boat", want: "repeats step 0 (period 1)"},
+		{name: "tub", want: "repeats step 0 (period 1)"},
+		{name: "blinker", want: "repeats step 0 (period 2)"},
+		{name: "toad", want: "repeats step 0 (period 2)"},
+		{name: "beacon", want: "repeats step 0 (period 2)"},
+		{name: "pulsar", want: "repeats step 0 (period 3)"},
+		{name: "pentadecathlon", want: "repeats step 0 (period 15)"},
+		{name: "glider", want: "population 4, repeats"},
+		{name: "glider", flags: "-wrap", want: "repeats step 0 (period 3520)"},
+		{name: "lwss", flags: "-wrap", want: "repeats step 0 (period 160)"},
+		{name: "gosper-gun", flags: "-size 300 -steps 300", want: "Step 300: population 86\n"},
+		{name: "r-pentomino", flags: "-size 700 -steps 1103", want: "Step 1103: population 116\n"},
+		{name: "diehard", flags: "-size 99", want: "Step 131: population 0,", slow: true},
+		{name: "acorn", flags: "-size 2700 -steps 5206", want: "Step 5206: population 633\n", slow: true},
+	} {
+		t.Run(strings.TrimSpace(c.name+" "+c.flags), func(t *testing.T) {
+			contains(t, list, "\n"+c.name+" ")
+			if c.slow && testing.Short() {
+				t.Skip("takes many steps")
+			}
+			contains(t, life("", "-summary "+c.flags, c.name).succeeds(t), c.want)
+		})
 	}
-	for name, period := range map[string]int{"block": 1, "beehive": 1, "loaf": 1, "boat": 1, "tub": 1,
-		"blinker": 2, "toad": 2, "beacon": 2, "pulsar": 3, "pentadecathlon": 15} {
-		want[name] = fmt.Sprintf("repeats step 0 (period %d)", period)
+}
+
+func TestAnUnknownNamePointsToTheList(t *testing.T) {
+	life("", "glidr").refused(t, "glidr: no such file or built-in pattern", "-list")
+}
+
+func TestABuiltinMustFitTheBoard(t *testing.T) {
+	life("", "gosper-gun -size 10").refused(t, "the pattern is 36x9 and does not fit a 10x10 board")
+}
+
+// enterEmptyFolder changes the working folder until the test ends. That holds
+// for the whole process, so such a test cannot run in parallel.
+func enterEmptyFolder(t *testing.T) {
+	t.Helper()
+	home, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
 	}
-	list := life("", "-list").succeeds(t)
-	for args, words := range want {
-		contains(t, life("", "-summary "+args).succeeds(t), words)
-		contains(t, list, strings.Fields(args)[0]+" ")
+	if err := os.Chdir(t.TempDir()); err != nil {
+		t.Fatal(err)
 	}
+	t.Cleanup(func() { os.Chdir(home) })
 }
 
 func TestAFileBeatsTheBuiltinOfItsName(t *testing.T) {
-	home, _ := os.Getwd()
-	defer os.Chdir(home)
-	if err := os.Chdir(filepath.Dir(tempFile(t, "glider", "*"))); err != nil {
+	enterEmptyFolder(t)
+	if err := os.WriteFile("glider", []byte("*"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, life("", "glider -summary -steps 0").succeeds(t), "population 1\n")
+	sameText(t, "the file", life("", "glider -summary -steps 0").succeeds(t), "Step 0: population 1\n")
 }
 
+func TestAFolderDoesNotHideTheBuiltinOfItsName(t *testing.T) {
+	enterEmptyFolder(t)
+	if err := os.Mkdir("glider", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	sameText(t, "the glider", life("", "glider -summary -steps 0").succeeds(t), "Step 0: population 5\n")
+}
+
+// Saving.
+
 func TestSavedBoardsComeBack(t *testing.T) {
-	random, folder := seeded(9), t.TempDir()
-	for range 100 {
+	random := seeded(9)
+	for range randomPatternCount(100, 4) {
 		b := soup(random, pick(random, 5, 63, 64, 65, 129, 300), pick(random, 1, 2, 64, 65))
 		r := randomRule(random, pick(random, 1, 1, 2, 5), deadEdges, torus)
 		if r.distance == 1 {
 			r.edges = pick(random, r.edges, klein, sidewaysKlein, crossSurface)
 		}
 		size := fmt.Sprintf("-size %dx%d", b.width, b.height)
-		rle, cells := filepath.Join(folder, "board.rle"), filepath.Join(folder, "board.CELLS")
-		for _, path := range []string{rle, cells} {
-			life(draw(b, "*", ".", ""), "- -summary -steps 0 "+size, "-rule", r.on(b), "-save", path).succeeds(t)
+		dots := draw(b, "*", ".", "")
+		saveAs := func(t *testing.T, name string) (path string) {
+			path = filepath.Join(t.TempDir(), name)
+			life(dots, "- -summary -steps 0 "+size, "-rule", r.on(b), "-save", path).succeeds(t)
+			return path
 		}
-		sameText(t, "plaintext", contentOf(t, cells), draw(b, "O", ".", ""))
-		sameText(t, "plaintext again", pictureOf(loaded(t, "", size, cells)), pictureOf(b))
-		sameText(t, r.on(b), life("", "-auto -until never -steps 1 -style dots", rle).succeeds(t),
-			"Step 0:\n"+draw(b, "*", ".", "")+"Step 1:\n"+draw(plainStep(b, r), "*", ".", ""))
-		for _, line := range strings.Fields(strings.SplitN(contentOf(t, rle), "\n", 2)[1]) {
-			if len(line) > 70 || isDigits(line[len(line)-1:]) {
-				t.Fatalf("a line of RLE is %q", line)
-			}
+
+		t.Run("plaintext "+size, func(t *testing.T) {
+			path := saveAs(t, "board.CELLS")
+			sameText(t, "the file", contentOf(t, path), draw(b, "O", ".", ""))
+			sameText(t, "read back", pictureOf(loaded(t, "", size, path)), pictureOf(b))
+		})
+		t.Run("RLE "+size, func(t *testing.T) {
+			path := saveAs(t, "board.rle")
+			checkRLELines(t, contentOf(t, path))
+			// The next step shows that the rule and the edges came back too.
+			got := life("", "-auto -until never -steps 1 -style dots", path).succeeds(t)
+			want := "Step 0:\n" + dots + "Step 1:\n" + draw(plainStep(b, r), "*", ".", "")
+			sameText(t, r.on(b), got, want)
+		})
+	}
+}
+
+// checkRLELines makes sure that no line below the header is too long, or parts a count from its mark.
+func checkRLELines(t *testing.T, file string) {
+	t.Helper()
+	_, body, _ := strings.Cut(file, "\n")
+	for _, line := range strings.Fields(body) {
+		endsInCount := isDigits(line[len(line)-1:])
+		if len(line) > 70 || endsInCount {
+			t.Fatalf("a line of RLE is %q", line)
 		}
+	}
+}
+
+// To stop after 40 steps and go on for 20 must be the same as 60 steps at one go.
+func TestThePlaneAndTheColorsComeBack(t *testing.T) {
+	const shown = "-size 70x9 -until never -final -style tiles "
+	for _, world := range []string{
+		"-edges none -rule Life",
+		"-edges none -rule Immigration",
+		"-edges klein -rule Immigration",
+		"-edges none -rule R2,C2,S3-6,B4-5,NH",
+	} {
+		t.Run(world, func(t *testing.T) {
+			folder := t.TempDir()
+			halfway := filepath.Join(folder, "halfway.rle")
+			resumed := filepath.Join(folder, "resumed.rle")
+			unbroken := filepath.Join(folder, "unbroken.rle")
+			start := shown + "-seed 2 -tiles 250 " + world
+
+			life("", start+" -steps 40 -save", halfway).succeeds(t)
+			got := life("", shown+"-steps 20 -save", resumed, halfway).succeeds(t)
+			want := life("", start+" -steps 60 -save", unbroken).succeeds(t)
+			sameText(t, "the output", strings.Replace(got, "Step 20", "Step 60", 1), want)
+			sameText(t, "the file", contentOf(t, resumed), contentOf(t, unbroken))
+		})
+	}
+}
+
+func TestCellsFarApartAreSaved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "far.rle")
+	life("#Life 1.06\n0 0\n900000000 2\n", "- -edges none -summary -steps 0 -save", path).succeeds(t)
+	const want = "#CXRLE Pos=-450000000,-1\n" +
+		"#C edges: none\n" +
+		"x = 900000001, y = 3, rule = B3/S23\n" +
+		"o2$900000000bo!\n"
+	sameText(t, "the file", contentOf(t, path), want)
+
+	// The file brings back the endless plane, where a summary needs a last step.
+	life("", "-summary", path).refused(t, "-steps")
+}
+
+func TestColorsAreReadFromRLE(t *testing.T) {
+	got := life("BAo!", "- -rule Immigration -size 3 -final -style tiles").succeeds(t)
+	const want = "Step 3: population 3 (3 A, 0 B), repeats step 1 (period 2)\nd A d\nd A d\nd A d\n"
+	sameText(t, "a blinker", got, want)
+}
+
+func TestAGliderAtTheEndOfThePlaneIsSaved(t *testing.T) {
+	const leaving = "#CXRLE Pos=999999990,0\n#C edges: none\nx = 3, y = 3\nbo$2bo$3o!"
+	path := filepath.Join(t.TempDir(), "last.rle")
+	life(leaving, "- -summary -steps 999 -save", path).refused(t, " 1,000,000,000 ")
+	sameText(t, "read back", life("", "-summary -steps 0", path).succeeds(t), "Step 0: population 5\n")
+}
+
+func checkNoTemporaryFiles(t *testing.T, folder string) {
+	t.Helper()
+	left, _ := filepath.Glob(filepath.Join(folder, ".life*"))
+	if len(left) > 0 {
+		t.Errorf("left behind: %v", left)
 	}
 }
 
@@ -368,41 +722,87 @@ func TestSavingLosesNothing(t *testing.T) {
 	target := tempFile(t, "target.rle", "old")
 	folder := filepath.Dir(target)
 	in := func(name string) string { return filepath.Join(folder, name) }
-	for _, err := range []error{
-		os.Chmod(target, 0o640), os.Symlink("target.rle", in("link.rle")), os.Symlink("new.rle", in("dangling.rle")),
-		os.Symlink("loop.rle", in("loop.rle")), os.Mkdir(in("folder.rle"), 0o755), os.WriteFile(in("locked.rle"), nil, 0o444),
+	err := errors.Join(
+		os.Chmod(target, 0o640),
+		os.Symlink("target.rle", in("link.rle")),
+		os.Symlink("new.rle", in("dangling.rle")),
+		os.Symlink("loop.rle", in("loop.rle")),
+		os.Mkdir(in("folder.rle"), 0o755),
+		os.WriteFile(in("locked.rle"), nil, 0o444),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	t.Run("a run without a board", func(t *testing.T) {
+		life("10\n", "-save", in("link.rle")).refused(t, "input ended")
+		sameText(t, "the old file", contentOf(t, target), "old")
+	})
+	for _, c := range []struct{ link, leadsTo string }{
+		{link: "link.rle", leadsTo: "target.rle"},
+		{link: "dangling.rle", leadsTo: "new.rle"},
 	} {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	life("10\n", "-save", in("link.rle")).refused(t, "input ended")
-	sameText(t, "a run without a board", contentOf(t, target), "old")
-	for link, file := range map[string]string{"link.rle": target, "dangling.rle": in("new.rle")} {
-		life("", "glider -size 4x5 -steps 0 -save", in(link)).succeeds(t)
-		sameText(t, link, contentOf(t, file), "x = 4, y = 5, rule = B3/S23:P4,5\n$2bo$3bo$b3o!\n")
-	}
-	if info, _ := os.Stat(target); info.Mode() != 0o640 {
-		t.Errorf("the mode became %v", info.Mode())
+		t.Run("through "+c.link, func(t *testing.T) {
+			life("", "glider -size 4x5 -steps 0 -save", in(c.link)).succeeds(t)
+			const want = "x = 4, y = 5, rule = B3/S23:P4,5\n$2bo$3bo$b3o!\n"
+			sameText(t, c.leadsTo, contentOf(t, in(c.leadsTo)), want)
+		})
 	}
 	for _, name := range []string{"board.png", "folder.rle", "loop.rle", "locked.rle", "no/such.rle"} {
-		r := life("", "glider -save", in(name))
-		if r.refused(t, name); r.out != "" {
-			t.Errorf("%s was refused only after the run", name)
-		}
+		t.Run("refusing "+name, func(t *testing.T) {
+			r := life("", "glider -save", in(name))
+			r.refused(t, name)
+			if r.out != "" {
+				t.Error("it was refused only after the run")
+			}
+		})
 	}
-	if left, _ := filepath.Glob(in(".life*")); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
+
+	info, err := os.Stat(target)
+	if err != nil {
+		t.Fatal(err)
 	}
+	if info.Mode() != 0o640 {
+		t.Errorf("the mode became %v", info.Mode())
+	}
+	checkNoTemporaryFiles(t, folder)
 }
 
-func FuzzPattern(f *testing.F) {
-	for _, text := range append(gliderFiles(), "Step 1:\nA d\n", "2 2\n[[0, 1],\n[1, 1]]", "+--+\n|# |\n+--+\n", "X,,X\n", gzipped("3o!")) {
-		f.Add(text)
+func TestAFailedSaveChangesNothing(t *testing.T) {
+	target := tempFile(t, "target.rle", "old")
+	errDiskFull := errors.New("the disk is full")
+	fullDisk := writerFunc(func([]byte) (int, error) { return 0, errDiskFull })
+
+	// Half of the text reaches the disk, and then the writer is turned to one that fails.
+	err := replaceFile(target, func(w *bufio.Writer) {
+		w.WriteString("the first half")
+		w.Flush()
+		w.Reset(fullDisk)
+		w.WriteString("the second half")
+	})
+	if !errors.Is(err, errDiskFull) {
+		t.Errorf("the error is %v, want %v", err, errDiskFull)
 	}
+	sameText(t, "the old file", contentOf(t, target), "old")
+	checkNoTemporaryFiles(t, filepath.Dir(target))
+}
+
+// Any text is either refused in one line, or saved as a file that saves as itself.
+func FuzzPattern(f *testing.F) {
+	for _, file := range gliderFiles() {
+		f.Add(file.text)
+	}
+	f.Add("Step 1:\nA d\n")
+	f.Add("2 2\n[[0, 1],\n[1, 1]]")
+	f.Add("+--+\n|# |\n+--+\n")
+	f.Add("X,,X\n")
+	f.Add(gzipped("3o!"))
 	f.Fuzz(func(t *testing.T, text string) {
-		first, second := filepath.Join(t.TempDir(), "1.rle"), filepath.Join(t.TempDir(), "2.rle")
-		if r := life(text, "- -summary -steps 0 -save", first); r.status != 0 {
+		folder := t.TempDir()
+		first := filepath.Join(folder, "1.rle")
+		second := filepath.Join(folder, "2.rle")
+		r := life(text, "- -summary -steps 0 -save", first)
+		if r.status != 0 {
 			r.refused(t, "standard input: ")
 			return
 		}
@@ -411,28 +811,32 @@ func FuzzPattern(f *testing.F) {
 	})
 }
 
-// The RLE reader's fast path takes only marks that stand side by side, so with
-// spaces between them the plain one reads the same body.
+// readShortRuns takes only marks that stand side by side, so with spaces
+// between them readMark reads the same body.
 func FuzzRLEFastPath(f *testing.F) {
 	f.Add("bo$2bo9o$12b3o!")
 	f.Add(rleBody(randomBoard(5000, 2, 4000, seeded(10))))
 	f.Add(strings.Repeat("9b", 1815) + strings.Repeat("7o", 7))
+	longCount := regexp.MustCompile(`\d{5}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		if strings.Trim(body, "0123456789bo$!") != "" || regexp.MustCompile(`\d{5}`).MatchString(body) {
+		hasOtherMarks := strings.Trim(body, "0123456789bo$!") != ""
+		if hasOtherMarks || longCount.MatchString(body) {
 			return
 		}
 		saved := func(body string) string {
-			path := tempFile(t, "out.rle", "refused")
+			path := tempFile(t, "out.rle", "refused") // This text stays if the body is refused.
 			life("x = 0, y = 0\n"+body, "- -edges none -summary -steps 0 -save", path)
 			return contentOf(t, path)
 		}
-		sameText(t, "the fast path", saved(body), saved(strings.Join(strings.Split(body, ""), " ")))
+		spaced := strings.Join(strings.Split(body, ""), " ")
+		sameText(t, "the fast path", saved(body), saved(spaced))
 	})
 }
 
 func BenchmarkReadRLE(b *testing.B) {
+	const side = 2048
 	var file bytes.Buffer
-	writeRLE(&file, randomBoard(2048, 2048, 2048*1024, seeded(1)), nil, conway())
+	writeRLE(&file, randomBoard(side, side, side*side/2, seeded(1)), nil, conway())
 	b.SetBytes(int64(file.Len()))
 	b.ResetTimer()
 	for range b.N {
@@ -440,67 +844,114 @@ func BenchmarkReadRLE(b *testing.B) {
 	}
 }
 
+// Rules as text.
+
 func TestRuleStrings(t *testing.T) {
-	for want, spellings := range map[string][]string{
-		"B3/S23":                       {"b3s23", "S23/B3", "s32b3", "23/3", " B3 / S23 ", "Life", "CONWAY", "LifeHistory", "23/3/2", "R1,C0,M1,S3..4,B3..3,NM"},
-		"B36/S23":                      {"HighLife", "B36/23", "36/S23", "S23/36", "23/B36"},
-		"B2/S34H":                      {"34/2h", "B2/34H", "R1,C2,S3-4,B2,NH"},
-		"R2,C2,S3-4,B2,NH":             {},
-		"Immigration":                  {"IMMIGRATION"},
-		"B2/S":                         {"Seeds", "/2", "B2"},
-		"B/S":                          {"/", "R1,C2,S,B"},
-		"B1/S12V":                      {"12/1v", "B15/S12V", "R1,C2,S1-2,B1,N+"},
-		"R2,C2,S1-2,4,B4,6,N+":         {"r2,c0,s4,2,1,b6,4,n+"},
-		"R2,C2,S,B3,NN":                {"R2,C1,M1,S0..0,B3..3,NN"},
-		"R3,C0,M0,S0..48,B5..5,NM":     {"R3,C2,S0-99999999999,B5"},
-		"R5,C0,M0,S33..57,B34..45,NM":  {"R5,C0,M1,S34..58,B34..45,NM", "R5,C0,S33-57,B34-45", "5,34,45,34,58"},
-		"R500,C0,M0,S1..1,B2..2000,NN": {},
+	for _, c := range []struct {
+		written  string   // This is how the program writes the rule.
+		alsoRead []string // These mean the same.
+	}{
+		{
+			written: "B3/S23",
+			alsoRead: []string{
+				"b3s23", "S23/B3", "s32b3", "23/3", " B3 / S23 ", "23/3/2",
+				"Life", "CONWAY", "LifeHistory", "R1,C0,M1,S3..4,B3..3,NM",
+			},
+		},
+		{written: "B36/S23", alsoRead: []string{"HighLife", "B36/23", "36/S23", "S23/36", "23/B36"}},
+		{written: "B2/S34H", alsoRead: []string{"34/2h", "B2/34H", "R1,C2,S3-4,B2,NH"}},
+		{written: "R2,C2,S3-4,B2,NH"},
+		{written: "Immigration", alsoRead: []string{"IMMIGRATION"}},
+		{written: "B2/S", alsoRead: []string{"Seeds", "/2", "B2"}},
+		{written: "B/S", alsoRead: []string{"/", "R1,C2,S,B"}},
+		{written: "B1/S12V", alsoRead: []string{"12/1v", "B15/S12V", "R1,C2,S1-2,B1,N+"}},
+		{written: "R2,C2,S1-2,4,B4,6,N+", alsoRead: []string{"r2,c0,s4,2,1,b6,4,n+"}},
+		{written: "R2,C2,S,B3,NN", alsoRead: []string{"R2,C1,M1,S0..0,B3..3,NN"}},
+		{written: "R3,C0,M0,S0..48,B5..5,NM", alsoRead: []string{"R3,C2,S0-99999999999,B5"}},
+		{
+			written:  "R5,C0,M0,S33..57,B34..45,NM",
+			alsoRead: []string{"R5,C0,M1,S34..58,B34..45,NM", "R5,C0,S33-57,B34-45", "5,34,45,34,58"},
+		},
+		{written: "R500,C0,M0,S1..1,B2..2000,NN"},
 	} {
-		for _, text := range append(spellings, want) {
-			if s, err := parseRule(text); err != nil || s.rule.String() != want || s.knows(sizeTopic) {
-				t.Errorf("%q: %v, %v; want %s", text, s.rule, err, want)
-			}
+		for _, text := range slices.Concat([]string{c.written}, c.alsoRead) {
+			t.Run(text, func(t *testing.T) {
+				s, err := parseRule(text)
+				if err != nil {
+					t.Fatal(err)
+				}
+				sameText(t, "the rule", s.rule.String(), c.written)
+				if s.knows(sizeTopic) {
+					t.Error("it gives a size, though it has no grid")
+				}
+			})
 		}
 	}
-	for text, want := range map[string]string{
-		"Life:P80,22": "P80,22", "B3/S23 : t30": "T30,30", "Life:K8*,2": "K8*,2", "Life:K8,2*": "K8,2*", "Life:k8,2": "K8,2*", "Life:C8": "C8,8",
+}
+
+func TestGridSuffixes(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{text: "Life:P80,22", want: "B3/S23:P80,22"},
+		{text: "B3/S23 : t30", want: "B3/S23:T30,30"},
+		{text: "Life:K8*,2", want: "B3/S23:K8*,2"},
+		{text: "Life:K8,2*", want: "B3/S23:K8,2*"},
+		{text: "Life:k8,2", want: "B3/S23:K8,2*"},
+		{text: "Life:C8", want: "B3/S23:C8,8"},
 	} {
-		if s, err := parseRule(text); err != nil || s.rule.on(newBoard(s.width, s.height)) != "B3/S23:"+want {
-			t.Errorf("%q: %+v, %v", text, s, err)
-		}
+		t.Run(c.text, func(t *testing.T) {
+			s, err := parseRule(c.text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			sameText(t, "the rule", s.rule.on(newBoard(s.width, s.height)), c.want)
+		})
 	}
 }
 
 func TestUnsupportedRulesAreRefusedByName(t *testing.T) {
-	for why, rules := range map[string][]string{
-		"non-totalistic":       {"B2-a/S12", "B2c/S"},
-		"more than two states": {"345/2/4", "B2/S/C3", "R2,C3,S1,B2"},
-		"neighborhood NC":      {"R2,C2,S1,B2,NC"},
-		"rule tables":          {"WireWorld", "", "B3/S23/B4"},
-		"grid is not":          {"Life:K10*,10*", "Life:C5*,5", "Life:T5,5*", "Life:S5", "Life:T10+1,10", "Life:"},
-		"side of 0":            {"Life:T0,10", "Life:K0,0"},
-		"from 1 to 16384":      {"Life:P16385"},
-		"from 1 to 500":        {"R0,C2,S1,B2", "R501,C2,S1,B2"},
-		"rising ranges":        {"R2,C2,S5-3,B2"},
+	for _, c := range []struct {
+		why   string
+		rules []string
+	}{
+		{why: "non-totalistic", rules: []string{"B2-a/S12", "B2c/S"}},
+		{why: "more than two states", rules: []string{"345/2/4", "B2/S/C3", "R2,C3,S1,B2"}},
+		{why: "neighborhood NC", rules: []string{"R2,C2,S1,B2,NC"}},
+		{why: "rule tables", rules: []string{"WireWorld", "", "B3/S23/B4"}},
+		{
+			why:   "grid is not",
+			rules: []string{"Life:K10*,10*", "Life:C5*,5", "Life:T5,5*", "Life:S5", "Life:T10+1,10", "Life:"},
+		},
+		{why: "side of 0", rules: []string{"Life:T0,10", "Life:K0,0"}},
+		{why: "from 1 to 16384", rules: []string{"Life:P16385"}},
+		{why: "from 1 to 500", rules: []string{"R0,C2,S1,B2", "R501,C2,S1,B2"}},
+		{why: "rising ranges", rules: []string{"R2,C2,S5-3,B2"}},
 	} {
-		for _, text := range rules {
-			life("", "-rule", text).refused(t, why, `"`+text+`"`)
-		}
+		t.Run(c.why, func(t *testing.T) {
+			for _, text := range c.rules {
+				life("", "-rule", text).refused(t, c.why, `"`+text+`"`)
+			}
+		})
 	}
 }
 
+// Whatever is read as a rule is written as text that means the same.
 func FuzzRule(f *testing.F) {
-	for _, seed := range []string{"B3/S23:T8", "23/3V", "R2,C2,S1-2,4,B4,6,N+", "R5,C0,M1,S34..58,B34..45,NM"} {
-		f.Add(seed)
-	}
+	f.Add("B3/S23:T8")
+	f.Add("23/3V")
+	f.Add("R2,C2,S1-2,4,B4,6,N+")
+	f.Add("R5,C0,M1,S34..58,B34..45,NM")
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := parseRule(text)
 		if err != nil {
 			return
 		}
-		again, err := parseRule(s.rule.String())
-		if err != nil || again.rule.String() != s.rule.String() || again.rule.neighborhood() != s.rule.neighborhood() {
-			t.Errorf("%q is written as %v and read back as %v, %v", text, s.rule, again.rule, err)
+		written := s.rule.String()
+		again, err := parseRule(written)
+		if err != nil {
+			t.Fatalf("%q is written as %s, which is refused: %v", text, written, err)
+		}
+		if again.rule.String() != written || again.rule.neighborhood() != s.rule.neighborhood() {
+			t.Errorf("%q is written as %s and read back as %v", text, written, again.rule)
 		}
 	})
 }
