@@ -1,6 +1,10 @@
 package main
 
 // Searching random boards for still lifes and oscillators.
+//
+// Each board is played until it repeats. What is left is split into pieces, and
+// each piece is played again, alone in open space. One that comes back there is
+// an object, and the objects of all the boards are counted in a census.
 
 import (
 	"bufio"
@@ -9,112 +13,157 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math/bits"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
 )
 
-const defaultSearchSteps, defaultPercentAlive = 10_000, 35
+const (
+	defaultSearchSteps  = 10_000
+	defaultPercentAlive = 35
+)
 
 // A search is what to try, and how hard.
 type search struct {
 	given  settings
 	boards int64
-	steps  int64 // at which to give up on a board, or -1 for the default
+	steps  int64 // A board that has not settled by this step is given up. It is -1 for the default.
 	seed   uint64
 }
 
-// A census counts the objects on the boards searched so far.
-type census struct {
-	sync.Mutex
-	counts            map[object]int64
-	boards, unsettled int64
-}
-
+// find runs a search and prints its objects. After Ctrl-C it prints those found so far.
 func find(c *console, job search) error {
-	s := job.given.over(textbook())
-	if !s.knows(tilesTopic) {
-		s.tiles = int(int64(s.width*s.height) * defaultPercentAlive / 100)
+	s, err := searchSettings(job.given)
+	if err != nil {
+		return err
 	}
 	if job.steps < 0 {
 		job.steps = defaultSearchSteps
 	}
-	switch err := s.check(); {
-	case err != nil:
-		return err
-	case s.rule.birth.has(0):
-		return errors.New("-find cannot search a rule with birth on 0: open space does not stay empty, so no object stands alone in it")
-	case s.rule.shape == hex:
-		return errors.New("-find cannot search with hex neighbors: it turns and mirrors objects as on a square grid")
-	case s.rule.edges.twisted():
-		return errors.New("-find cannot search with twisted edges, such as -edges klein: they would mirror part of an object")
-	}
 	noteOutOfReach(c, s.rule)
 
 	found := &census{counts: map[object]int64{}}
-	stop := c.showProgress(time.Now(), func() string {
-		found.Lock()
-		defer found.Unlock()
-		return fmt.Sprintf("%d of %d boards, %d different objects", found.boards, job.boards, len(found.counts))
-	})
+	stopProgress := c.showProgress(time.Now(), func() string { return found.progress(job) })
 	// A board in the middle of a slow step must not hold up Ctrl-C.
 	interrupted := c.await(func() error { return found.take(c.ctx, s, job) })
-	stop()
+	stopProgress()
 
+	// After Ctrl-C such a board may still be running, and c.out takes no more text.
 	found.Lock()
 	defer found.Unlock()
-	out := bufio.NewWriter(c.stdout) // c.out takes nothing after Ctrl-C
-	found.print(out, s.rule)
-	if err := out.Flush(); err != nil || interrupted != nil {
-		return cmp.Or(interrupted, err)
+	printErr := found.print(c.stdout, s.rule)
+	if err := cmp.Or(interrupted, printErr); err != nil {
+		return err
 	}
-	switch {
-	case found.unsettled == found.boards:
-		c.note("none of the %d boards settled within %d steps; try another rule, a smaller -size or more -steps", found.boards, job.steps)
-	case found.unsettled > 0:
-		c.note("%d of %d boards did not settle within %d steps", found.unsettled, found.boards, job.steps)
-	case len(found.counts) == 0:
-		c.note("all %d boards settled, but left nothing that repeats by itself in open space", found.boards)
-	}
+	found.noteWhatIsMissing(c, job)
 	return nil
 }
 
+// searchSettings fills in what the flags leave open, and refuses a rule that cannot be searched.
+func searchSettings(given settings) (settings, error) {
+	s := given.over(textbook())
+	if !s.knows(tilesTopic) {
+		cells := int64(s.width * s.height)
+		s.tiles = int(cells * defaultPercentAlive / 100)
+	}
+	if err := s.check(); err != nil {
+		return s, err
+	}
+	switch {
+	case s.rule.birth.has(0):
+		return s, errors.New("-find cannot search a rule with birth on 0: " +
+			"open space does not stay empty, so no object stands alone in it")
+	case s.rule.shape == hex:
+		return s, errors.New("-find cannot search with hex neighbors: " +
+			"it turns and mirrors objects as on a square grid")
+	case s.rule.edges.twisted():
+		return s, errors.New("-find cannot search with twisted edges, such as -edges klein: " +
+			"they would mirror part of an object")
+	}
+	return s, nil
+}
+
+// Counting the objects.
+
+// A census counts the objects on the boards searched so far. All cores add to
+// it, so it must be locked while it is read or changed.
+type census struct {
+	sync.Mutex
+	counts    map[object]int64
+	boards    int64
+	unsettled int64 // This many of the boards were given up.
+}
+
 // take runs the boards on every core. Each board's start depends only on the
-// seed and its own number, so the counts do not depend on who ran it.
+// seed and its own number, so the counts do not depend on which core ran it.
 func (c *census) take(ctx context.Context, s settings, job search) error {
 	known := new(smallObjects)
-	forEach(ctx, job.boards, func(n int64) {
-		g := newEngineGame(randomBoard(s.width, s.height, s.tiles, rand.New(rand.NewPCG(job.seed, uint64(n)))), nil, s.rule)
-		for !g.hasStabilized(ctx, maxPeriod) && g.step < job.steps {
-			if g.advance(ctx) != nil {
-				break
-			}
+	forEach(ctx, job.boards, func(number int64) {
+		random := rand.New(rand.NewPCG(job.seed, uint64(number)))
+		start := randomBoard(s.width, s.height, s.tiles, random)
+		g := newEngineGame(start, nil, s.rule)
+		if playUntilSettled(ctx, g, job.steps) {
+			c.addSettled(splitIntoObjects(g, known))
+		} else {
+			c.addUnsettled()
 		}
-		var objects []object
-		if g.period > 0 {
-			objects = splitIntoObjects(g, known)
-		}
-		c.add(objects, g.period > 0)
 	})
 	return ctx.Err()
 }
 
-func (c *census) add(objects []object, settled bool) {
+// playUntilSettled plays g no further than lastStep, and reports whether it stabilized.
+func playUntilSettled(ctx context.Context, g *game, lastStep int64) bool {
+	for !g.hasStabilized(ctx, maxPeriod) {
+		if g.step >= lastStep {
+			return false
+		}
+		if err := g.advance(ctx); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *census) addSettled(objects []object) {
 	c.Lock()
 	defer c.Unlock()
 	c.boards++
-	if !settled {
-		c.unsettled++
-	}
 	for _, o := range objects {
 		c.counts[o]++
 	}
 }
 
-// print lists the objects, most frequent first.
-func (c *census) print(out *bufio.Writer, r rule) {
+func (c *census) addUnsettled() {
+	c.Lock()
+	defer c.Unlock()
+	c.boards++
+	c.unsettled++
+}
+
+func (c *census) progress(job search) string {
+	c.Lock()
+	defer c.Unlock()
+	return fmt.Sprintf("%d of %d boards, %d different objects", c.boards, job.boards, len(c.counts))
+}
+
+// print lists the objects, each with its drawing below. The caller holds the lock.
+func (c *census) print(w io.Writer, r rule) error {
+	out := bufio.NewWriter(w)
+	names := builtinNames(r)
+	printer := newPrinter(dotsStyle)
+	for _, o := range c.mostFrequentFirst() {
+		name := cmp.Or(names[o], "-")
+		fmt.Fprintf(out, "%d %d %d %s %s\n", c.counts[o], o.period, o.population, name, o.rle)
+		for _, line := range printer.lines(o.cells.board(), nil) {
+			out.WriteString("    " + line + "\n")
+		}
+	}
+	return out.Flush() // This also reports any earlier write that failed.
+}
+
+func (c *census) mostFrequentFirst() []object {
 	var objects []object
 	for o := range c.counts {
 		objects = append(objects, o)
@@ -122,37 +171,41 @@ func (c *census) print(out *bufio.Writer, r rule) {
 	slices.SortFunc(objects, func(a, b object) int {
 		return cmp.Or(cmp.Compare(c.counts[b], c.counts[a]), cmp.Compare(a.rle, b.rle))
 	})
-	names, p := builtinNames(r), newPrinter(dotsStyle)
-	for _, o := range objects {
-		fmt.Fprintf(out, "%d %d %d %s %s\n", c.counts[o], o.period, o.cells, cmp.Or(names[o], "-"), o.rle)
-		for _, row := range p.lines(ownPattern(o.rle), nil) {
-			out.WriteString("    " + row + "\n")
-		}
+	return objects
+}
+
+// noteWhatIsMissing says why the list is empty or leaves boards out. The caller holds the lock.
+func (c *census) noteWhatIsMissing(to *console, job search) {
+	switch {
+	case c.unsettled == c.boards:
+		to.note("none of the %d boards settled within %d steps; try another rule, a smaller -size or more -steps",
+			c.boards, job.steps)
+	case c.unsettled > 0:
+		to.note("%d of %d boards did not settle within %d steps", c.unsettled, c.boards, job.steps)
+	case len(c.counts) == 0:
+		to.note("all %d boards settled, but left nothing that repeats by itself in open space", c.boards)
 	}
 }
 
 // builtinNames names the built-in patterns that are objects under r.
 func builtinNames(r rule) map[object]string {
-	const longestPeriod = 30 // twice that of any of them in Conway's rule
+	const longestPeriod = 30 // This is twice that of any of them in Conway's rule.
 	names := map[object]string{}
 	for _, b := range builtins() {
 		cells := ownPattern(b.text).liveCells()
-		if o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod); ok && names[o] == "" {
+		o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod)
+		if ok && names[o] == "" {
 			names[o] = b.name
 		}
 	}
 	return names
 }
 
-// An object is a shape that repeats in place by itself. Two that differ only in
-// phase, rotation or reflection are equal.
-type object struct {
-	rle           string // of the phase with the fewest cells, turned so that this text sorts first
-	period, cells int
-}
+// Splitting a board.
 
-// A piece is some of the cells that are alive in any phase. On a torus their
-// coordinates run on past the edges, so that the piece is in one piece.
+// A piece is some connected cells, each of which is alive in one phase or
+// another. On a torus their columns and rows run on past the edges, so that an
+// edge does not cut the piece in two.
 type piece []image.Point
 
 // A splitter takes apart one board that has stabilized.
@@ -161,123 +214,179 @@ type splitter struct {
 	rule   rule
 	period int
 	known  *smallObjects
+	kept   []keptPiece
+}
 
-	objects []object
-	pieces  []piece // of each object; nil once a larger one has replaced it
+// A keptPiece is a piece that has turned out to be an object.
+type keptPiece struct {
+	piece    piece
+	object   object
+	replaced bool // It has since turned out to be part of a larger object.
 }
 
 // splitIntoObjects plays g through one more period, and returns its objects.
+// It tries the smallest pieces first, so that two blocks side by side are two blocks.
 func splitIntoObjects(g *game, known *smallObjects) []object {
+	overlay := overlayPhases(g)
+	s := &splitter{board: g.board(), rule: g.rule, period: g.period, known: known}
+	const touching = 1
+	near := 2 * g.rule.distance // Two cells that are further apart share no neighbor.
+
+	failed := s.keepObjects(s.takeAll(overlay, touching))
+
+	// The pieces that failed may be parts of one object, as a pulsar's are.
+	for _, p := range failed {
+		s.draw(overlay, p)
+	}
+	failed = s.keepObjects(s.takeAll(overlay, near))
+
+	// What still fails may lean on an object, as a table does on a block.
+	if len(failed) > 0 {
+		s.retryWithNearbyObjects(failed, near)
+	}
+	return s.objects()
+}
+
+// overlayPhases plays g through one period, and returns the cells that are alive in any phase.
+func overlayPhases(g *game) *board {
 	overlay := g.board().clone()
 	for range g.period {
-		g.stepper.advance()
+		g.stepper.advance() // This cannot fail, as the game has been through these boards before.
 		g.board().eachLiveWord(overlay.add)
 	}
-	s := &splitter{board: g.board(), rule: g.rule, period: g.period, known: known}
-	near := 2 * g.rule.distance // any further apart, two cells share no neighbor
+	return overlay
+}
 
-	failed := s.keepObjects(s.takeAll(overlay, 1))
-	s.draw(overlay, failed...)
-	failed = s.keepObjects(s.takeAll(overlay, near))
-	if len(failed) > 0 {
-		s.retryWithNearbyObjects(failed, overlay, near)
-	}
-	var objects []object
-	for i, o := range s.objects {
-		if s.pieces[i] != nil {
-			objects = append(objects, o)
+// objects returns the objects that no larger one has replaced.
+func (s *splitter) objects() []object {
+	objects := make([]object, 0, len(s.kept))
+	for _, kept := range s.kept {
+		if !kept.replaced {
+			objects = append(objects, kept.object)
 		}
 	}
 	return objects
 }
 
-// keepObjects records the pieces that are objects, and returns the others.
+// keepObjects keeps the pieces that are objects, and returns the others.
 func (s *splitter) keepObjects(pieces []piece) (failed []piece) {
 	for _, p := range pieces {
-		var cells []image.Point
-		for _, at := range p {
-			if on := s.onBoard(at); s.board.alive(on.X, on.Y) {
-				cells = append(cells, at)
-			}
-		}
-		if o, ok := s.identify(cells, boundsOf(p)); ok {
-			s.objects, s.pieces = append(s.objects, o), append(s.pieces, p)
-		} else {
+		if !s.keepIfObject(p) {
 			failed = append(failed, p)
 		}
 	}
 	return failed
 }
 
-// retryWithNearbyObjects tries each group together with the objects near it,
-// which may be what holds it up. It uses the empty board scratch.
-func (s *splitter) retryWithNearbyObjects(groups []piece, scratch *board, near int) {
-	owned, owner := newBoard(scratch.width, scratch.height), map[image.Point]int{}
-	own := func(i int) {
-		s.draw(owned, s.pieces[i])
-		for _, at := range s.pieces[i] {
-			owner[s.onBoard(at)] = i
+// keepIfObject adds a piece to s.kept if it is an object, and reports whether it is.
+func (s *splitter) keepIfObject(p piece) bool {
+	var aliveNow []image.Point
+	for _, at := range p {
+		cell := s.onBoard(at)
+		if s.board.alive(cell.X, cell.Y) {
+			aliveNow = append(aliveNow, at)
 		}
 	}
-	for i := range s.pieces {
-		own(i)
+	o, ok := s.identify(aliveNow, boundsOf(p))
+	if ok {
+		s.kept = append(s.kept, keptPiece{piece: p, object: o})
 	}
-	for _, group := range groups {
-		var nearby []int
-		for _, at := range group {
-			s.eachLiveNear(owned, at, near, func(other image.Point) {
-				if i := owner[s.onBoard(other)]; !slices.Contains(nearby, i) {
-					nearby = append(nearby, i)
-				}
-			})
-		}
+	return ok
+}
+
+// retryWithNearbyObjects tries each piece together with the objects near it. If
+// they repeat as a whole, that whole replaces them.
+func (s *splitter) retryWithNearbyObjects(failed []piece, near int) {
+	owners := &keptCells{
+		cells: newBoard(s.board.width, s.board.height),
+		owner: map[image.Point]int{},
+	}
+	for i := range s.kept {
+		s.claimCells(owners, i)
+	}
+	scratch := newBoard(s.board.width, s.board.height)
+	for _, p := range failed {
+		nearby := s.keptNear(owners, p, near)
 		if len(nearby) == 0 {
 			continue
 		}
-		s.draw(scratch, group)
+		// Joining them on a board lines up pieces that ran past different edges of a torus.
+		s.draw(scratch, p)
 		for _, i := range nearby {
-			s.draw(scratch, s.pieces[i])
+			s.draw(scratch, s.kept[i].piece)
 		}
-		if failed := s.keepObjects([]piece{s.take(scratch, s.onBoard(group[0]), near)}); len(failed) == 0 {
-			for _, i := range nearby {
-				s.pieces[i] = nil
-			}
-			own(len(s.pieces) - 1)
+		whole := s.take(scratch, s.onBoard(p[0]), near)
+		if !s.keepIfObject(whole) {
+			continue
 		}
+		for _, i := range nearby {
+			s.kept[i].replaced = true
+		}
+		s.claimCells(owners, len(s.kept)-1)
 	}
 }
 
+// keptCells says which of a splitter's kept pieces each cell belongs to.
+type keptCells struct {
+	cells *board              // These belong to any piece. A board is quicker to search than the map.
+	owner map[image.Point]int // This is the piece's index in the splitter's list.
+}
+
+// claimCells makes s.kept[i] the owner of its cells.
+func (s *splitter) claimCells(owners *keptCells, i int) {
+	s.draw(owners.cells, s.kept[i].piece)
+	for _, at := range s.kept[i].piece {
+		owners.owner[s.onBoard(at)] = i
+	}
+}
+
+// keptNear returns the indexes of the kept pieces that come within reach of p.
+func (s *splitter) keptNear(owners *keptCells, p piece, reach int) []int {
+	var nearby []int
+	for _, at := range p {
+		s.eachLiveNear(owners.cells, at, reach, func(other image.Point) {
+			i := owners.owner[s.onBoard(other)]
+			if !slices.Contains(nearby, i) {
+				nearby = append(nearby, i)
+			}
+		})
+	}
+	return nearby
+}
+
+// onBoard brings a cell of a piece back from beyond the edges of a torus.
 func (s *splitter) onBoard(at image.Point) image.Point {
 	return image.Pt(wrapped(at.X, s.board.width), wrapped(at.Y, s.board.height))
 }
 
-func (s *splitter) draw(b *board, pieces ...piece) {
-	for _, p := range pieces {
-		for _, at := range p {
-			at = s.onBoard(at)
-			b.set(at.X, at.Y, true)
-		}
+// draw brings the cells of a piece to life on b.
+func (s *splitter) draw(b *board, p piece) {
+	for _, at := range p {
+		cell := s.onBoard(at)
+		b.set(cell.X, cell.Y, true)
 	}
 }
 
-// takeAll empties b into pieces, whose cells are linked by gaps of at most reach.
-func (s *splitter) takeAll(b *board, reach int) (pieces []piece) {
+// takeAll empties b into pieces. Two cells are connected if they are at most reach apart.
+func (s *splitter) takeAll(b *board, reach int) []piece {
+	var pieces []piece
 	for _, at := range b.liveCells() {
-		if b.alive(at.X, at.Y) {
+		if b.alive(at.X, at.Y) { // Otherwise it has gone with an earlier piece.
 			pieces = append(pieces, s.take(b, at, reach))
 		}
 	}
 	return pieces
 }
 
-// take removes the piece that start is in from b.
+// take removes from b the piece that start is in, and returns it. The piece is
+// its own queue: each cell that joins it is later searched around in turn.
 func (s *splitter) take(b *board, start image.Point, reach int) piece {
 	p := piece{start}
 	b.set(start.X, start.Y, false)
 	for i := 0; i < len(p); i++ {
 		s.eachLiveNear(b, p[i], reach, func(at image.Point) {
-			on := s.onBoard(at)
-			b.set(on.X, on.Y, false)
+			cell := s.onBoard(at)
+			b.set(cell.X, cell.Y, false)
 			p = append(p, at)
 		})
 	}
@@ -286,114 +395,211 @@ func (s *splitter) take(b *board, start image.Point, reach int) piece {
 
 // eachLiveNear visits the live cells at most reach rows and columns from center.
 func (s *splitter) eachLiveNear(b *board, center image.Point, reach int, visit func(image.Point)) {
-	reachX, reachY := reach, reach
-	if s.rule.edges == torus { // go the short way round
-		reachX, reachY = min(reach, b.width/2), min(reach, b.height/2)
+	wraps := s.rule.edges == torus
+	across, down := reach, reach
+	if wraps {
+		// A cell that is more than half way round is nearer from the other side.
+		across = min(reach, b.width/2)
+		down = min(reach, b.height/2)
 	}
-	for y := center.Y - reachY; y <= center.Y+reachY; y++ {
-		b.eachWord(s.rule.edges == torus, center.X-reachX, center.X+reachX+1, y, func(x int, cells uint64) {
-			for ; cells != 0; cells &= cells - 1 {
-				visit(image.Pt(x+bits.TrailingZeros64(cells), y))
-			}
+	for y := center.Y - down; y <= center.Y+down; y++ {
+		b.eachWord(wraps, center.X-across, center.X+across+1, y, func(left int, cells uint64) {
+			eachColumn(left, cells, func(x int) {
+				visit(image.Pt(x, y))
+			})
 		})
 	}
 }
 
-// smallObjects remembers the objects that fit in 8x8, which nearly all do.
+// Remembering the small objects. The same few turn up on every board, and to
+// look one up is much quicker than to play it again.
+
+const (
+	smallObjectSide = 8       // Nearly all objects fit in a square of this side, whose cells fit in a word.
+	maxSmallObjects = 100_000 // No more are remembered, so that memory stays bounded.
+)
+
+// smallObjects remembers which object each small shape is. All cores share it,
+// and its zero value is ready for use.
 type smallObjects struct {
 	sync.RWMutex
 	byShape map[smallShape]object
 }
 
+// A smallShape is what runAlone is given, wherever on the board that was.
 type smallShape struct {
-	home  image.Point // its size
-	cells uint64      // a byte to a row
+	homeSize image.Point
+	cells    uint64 // There is a byte for each row of the home, and a bit for each cell.
 }
 
-// identify is runAlone, but only once for each small shape.
+func smallShapeOf(cells []image.Point, home image.Rectangle) smallShape {
+	shape := smallShape{homeSize: home.Size()}
+	for _, at := range cells {
+		inHome := at.Sub(home.Min)
+		shape.cells |= 1 << (inHome.Y*smallObjectSide + inHome.X)
+	}
+	return shape
+}
+
+func (known *smallObjects) lookUp(shape smallShape) (o object, ok bool) {
+	known.RLock()
+	defer known.RUnlock()
+	o, ok = known.byShape[shape]
+	return o, ok
+}
+
+func (known *smallObjects) remember(shape smallShape, o object) {
+	known.Lock()
+	defer known.Unlock()
+	if known.byShape == nil {
+		known.byShape = map[smallShape]object{}
+	}
+	if len(known.byShape) < maxSmallObjects {
+		known.byShape[shape] = o
+	}
+}
+
+// identify is runAlone for the board's own period, but plays each small object only once.
 func (s *splitter) identify(cells []image.Point, home image.Rectangle) (o object, ok bool) {
-	const side, mostKept = 8, 100_000
-	shape := smallShape{home: home.Size()}
-	if max(home.Dx(), home.Dy()) > side {
+	if max(home.Dx(), home.Dy()) > smallObjectSide {
 		return runAlone(cells, home, s.rule, s.period)
 	}
-	for _, at := range cells {
-		shape.cells |= 1 << ((at.Y-home.Min.Y)*side + at.X - home.Min.X)
-	}
-	s.known.RLock()
-	o, ok = s.known.byShape[shape]
-	s.known.RUnlock()
+	shape := smallShapeOf(cells, home)
+	o, ok = s.known.lookUp(shape)
 	if ok {
+		// It may be known from a board with a longer period. The answer must be
+		// runAlone's all the same, or it would depend on which board came first.
 		return o, o.period <= s.period
 	}
 	o, ok = runAlone(cells, home, s.rule, s.period)
-	s.known.Lock()
-	defer s.known.Unlock()
-	if s.known.byShape == nil {
-		s.known.byShape = map[smallShape]object{}
-	}
-	if ok && len(s.known.byShape) < mostKept {
-		s.known.byShape[shape] = o
+	if ok {
+		s.known.remember(shape, o)
 	}
 	return o, ok
 }
 
-// runAlone plays cells in open space, and returns the object that they are if
-// they come back within the given steps, without straying far outside home.
-func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o object, ok bool) {
-	if len(cells) == 0 {
-		return o, false
-	}
-	// While the cells stay inside the fence, the board's edges cannot matter.
-	const sparkRoom = 4
-	space := home.Inset(-sparkRoom - 2*r.distance)
-	fence := image.Rectangle{Max: space.Size()}.Inset(r.distance)
-	r.edges = deadEdges
-	start := boardOf(cells, space)
-	g := newEngine(start.clone(), nil, r)
-	for g.played == 0 || !g.board().equal(start) {
-		if g.played == int64(steps) {
-			return o, false
-		}
-		g.advance()
-		phase := g.board().liveCells()
-		if len(phase) == 0 || !boundsOf(phase).In(fence) {
-			return o, false
-		}
-		if o.cells == 0 || len(phase) <= o.cells {
-			o = firstForm(o, phase)
-		}
-	}
-	o.period = int(g.played)
-	return o, true
+// Telling which object some cells are.
+
+// An object is a shape that repeats in place by itself. It is held in the first
+// of its forms, so two that differ only in phase, rotation or reflection are equal.
+type object struct {
+	rle        string
+	cells      frozenBoard
+	population int
+	period     int
 }
 
-// firstForm returns whichever sorts first of best and the eight orientations of cells.
-func firstForm(best object, cells []image.Point) object {
-	for turn := range 8 {
-		for i, at := range cells { // two reflections in turn make a quarter turn
-			if turn%2 == 0 {
-				cells[i] = image.Pt(at.Y, at.X)
+// runAlone plays cells in open space. If they come back within the given steps,
+// without straying far outside home, it returns the object that they are.
+func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o object, ok bool) {
+	if len(cells) == 0 {
+		return object{}, false
+	}
+	// Open space is a board with a margin around home. While the cells stay
+	// inside the fence, none can be born beyond the board, so its edges cannot matter.
+	const sparkRoom = 4 // Other phases may reach a little beyond home.
+	space := home.Inset(-sparkRoom - 2*r.distance)
+	start := boardOf(cells, space)
+	fence := start.area().Inset(r.distance)
+	r.edges = deadEdges
+
+	alone := newEngine(start.clone(), nil, r)
+	var first objectForm
+	for step := 1; step <= steps; step++ {
+		alone.advance() // Only a step on the endless plane can fail.
+		phase := alone.board().liveCells()
+		if len(phase) == 0 || !boundsOf(phase).In(fence) {
+			return object{}, false
+		}
+		if step == 1 || len(phase) <= first.population {
+			first = firstForm(first, phase)
+		}
+		if alone.board().equal(start) {
+			return first.object(step), true
+		}
+	}
+	return object{}, false
+}
+
+// An objectForm is one phase of an object, turned one way.
+type objectForm struct {
+	cells      *board
+	population int
+	rle        string
+}
+
+func objectFormOf(cells []image.Point) objectForm {
+	b := boardOf(cells, boundsOf(cells))
+	return objectForm{cells: b, population: len(cells), rle: rleBody(b)}
+}
+
+// before puts forms in order: the fewest cells first, and then by their RLE.
+func (f objectForm) before(other objectForm) bool {
+	if f.population != other.population {
+		return f.population < other.population
+	}
+	return f.rle < other.rle
+}
+
+func (f objectForm) object(period int) object {
+	return object{rle: f.rle, cells: freezeBoard(f.cells), population: f.population, period: period}
+}
+
+// firstForm returns whichever comes first of best, unless that is still empty,
+// and the eight ways to turn or mirror a phase. It overwrites the phase as it goes.
+func firstForm(best objectForm, phase []image.Point) objectForm {
+	// These two reflections make a quarter turn, so using them in turn reaches all eight.
+	const orientations = 8
+	for reflection := range orientations {
+		for i, at := range phase {
+			if reflection%2 == 0 {
+				phase[i] = image.Pt(at.Y, at.X)
 			} else {
-				cells[i] = image.Pt(-at.X, at.Y)
+				phase[i] = image.Pt(-at.X, at.Y)
 			}
 		}
-		o := object{rle: rleBody(boardOf(cells, boundsOf(cells))), cells: len(cells)}
-		if best.cells == 0 || cmp.Or(cmp.Compare(o.cells, best.cells), cmp.Compare(o.rle, best.rle)) < 0 {
-			best = o
+		form := objectFormOf(phase)
+		if best.population == 0 || form.before(best) {
+			best = form
 		}
 	}
 	return best
 }
 
-func boundsOf(cells []image.Point) (bounds image.Rectangle) {
+// A frozenBoard holds a board's cells as a plain value. Unlike a board it can be
+// compared with ==, so an object that has one can be the key of a map.
+type frozenBoard struct {
+	width, height int
+	cells         string // There is a byte for each cell in reading order: 1 if it is alive, or else 0.
+}
+
+func freezeBoard(b *board) frozenBoard {
+	cells := make([]byte, b.width*b.height)
+	for _, at := range b.liveCells() {
+		cells[at.Y*b.width+at.X] = 1
+	}
+	return frozenBoard{width: b.width, height: b.height, cells: string(cells)}
+}
+
+func (f frozenBoard) board() *board {
+	b := newBoard(f.width, f.height)
+	for y := range f.height {
+		row := f.cells[y*f.width : (y+1)*f.width]
+		b.addRow(0, y, []byte(row))
+	}
+	return b
+}
+
+// boundsOf returns the smallest area that holds some cells.
+func boundsOf(cells []image.Point) image.Rectangle {
+	var bounds image.Rectangle
 	for _, at := range cells {
 		bounds = bounds.Union(image.Rect(at.X, at.Y, at.X+1, at.Y+1))
 	}
 	return bounds
 }
 
-// boardOf is a board that covers space, with the given cells alive.
+// boardOf returns a board that covers space, with the given cells alive.
 func boardOf(cells []image.Point, space image.Rectangle) *board {
 	b := newBoard(space.Dx(), space.Dy())
 	for _, at := range cells {
