@@ -1,7 +1,15 @@
 package main
 
+// Judging a transcript, explaining why it is wrong, and replaying it.
+//
+// transcript.go has read the boards, and knows nothing of the game. Here each
+// of them is held against the board before it. If one is wrong, the run is
+// played again in each of the ways that students misread the rule, so that the
+// verdict can say which mistake was made.
+
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -13,22 +21,27 @@ import (
 	"strings"
 )
 
-// Judging a transcript, explaining why it is wrong, and replaying it.
-
 // An outcome is also the exit status, and of several the highest counts.
 type outcome int
 
-const judgedRight, judgedWrong, notJudged outcome = 0, 1, 2
+const (
+	judgedRight outcome = iota
+	judgedWrong
+	notJudged
+)
 
-func (o outcome) String() string { return [...]string{"ok", "wrong", "not judged"}[o] }
+func (o outcome) String() string {
+	return [...]string{judgedRight: "ok", judgedWrong: "wrong", notJudged: "not judged"}[o]
+}
 
 // A verdict is worded so that a grader can paste it to the student.
 type verdict struct {
 	outcome outcome
-	line    string
-	detail  []string
+	line    string   // This says it all in brief, and scripts match it.
+	detail  []string // These lines explain it to a person.
 }
 
+// say adds a line to the detail.
 func (v *verdict) say(format string, args ...any) {
 	v.detail = append(v.detail, fmt.Sprintf(format, args...))
 }
@@ -49,33 +62,26 @@ func (v verdict) print(c *console, indent, label string) {
 	}
 }
 
-// checkTranscripts prints a verdict for each file. A run is wrong if it ends
-// before so many steps without having stabilized.
-func checkTranscripts(c *console, names []string, told hints, steps int) (worst outcome, err error) {
-	// Every core judges, and the verdicts are printed in the order of the files.
-	verdicts := make([]chan verdict, len(names))
-	for i := range verdicts {
-		verdicts[i] = make(chan verdict, 1)
-	}
-	go forEach(c.ctx, int64(len(names)), func(i int64) {
-		t, err := loadTranscript(names[i], c.stdin, told)
-		if err != nil {
-			verdicts[i] <- unjudged(err)
-			return
-		}
-		v := t.judge()
-		if v.outcome == judgedRight && t.endsBefore(steps) {
-			v = wrongAt(t.lastStep(), fmt.Sprintf("the run ends here, after %d of %d steps and without having stabilized", t.boards-1, steps))
-		}
-		t.describeEnding(&v)
-		verdicts[i] <- v
+// checkTranscripts judges the files on every core, and prints their verdicts in order.
+func checkTranscripts(c *console, names []string, told hints, steps int) (outcome, error) {
+	next, stop := inOrder(c.ctx, len(names), func(_ context.Context, i int) verdict {
+		return checkTranscript(names[i], c.stdin, told, steps)
 	})
-	for i, name := range names {
+	// Nothing can end a blocked read, so to wait for stop might be to wait for ever.
+	defer func() { go stop() }()
+
+	worst := judgedRight
+	for _, name := range names {
 		var v verdict
-		if err := c.slowly("checking "+name, func() error { v = <-verdicts[i]; return nil }); err != nil {
+		err := c.slowly("checking "+name, func() (err error) {
+			v, err = next()
+			return err
+		})
+		if err != nil {
 			return worst, err
 		}
-		if v.print(c, "", name); v.outcome == notJudged {
+		v.print(c, "", name)
+		if v.outcome == notJudged {
 			c.note("%s: %s", name, v.line)
 		}
 		if err := c.out.Flush(); err != nil {
@@ -86,24 +92,46 @@ func checkTranscripts(c *console, names []string, told hints, steps int) (worst 
 	return worst, nil
 }
 
-// A trial is a transcript whose cells and rule are settled, ready to be judged.
-type trial struct {
+// checkTranscript judges one file. Its run must show so many steps, or stabilize.
+func checkTranscript(name string, stdin io.Reader, told hints, steps int) verdict {
+	h, err := loadTranscript(name, stdin, told)
+	if err != nil {
+		return unjudged(err)
+	}
+	v := h.judge()
+	if v.outcome == judgedRight && h.endsBefore(steps) {
+		why := fmt.Sprintf("the run ends here, after %d of %d steps and without having stabilized", h.steps(), steps)
+		v = wrongAt(h.lastStep(), why)
+	}
+	h.describeEnding(&v)
+	if v.outcome == judgedRight {
+		h.describeUntested(&v)
+	}
+	return v
+}
+
+// A hearing is a transcript whose cells and rule are settled, ready to be judged.
+// Its boards count from 0, whatever number the transcript gives to the first.
+type hearing struct {
 	*transcript
-	cells       stack
-	rule        rule
-	marks       marks
-	eitherShape bool // the textbook and the handout disagree on the neighbors, and no flag has chosen
-	score
+	cells stack // These are the boards, without any margin or spacing.
+	rule  rule  // The run is held to this rule.
+	marks marks // The program prints a live and a dead cell with these.
+	score       // This is how the run fares under the rule.
+
+	// The textbook counts neighbors in a square, and the handout in a cross.
+	// Unless a flag has chosen, eitherShape is true and a program may follow either.
+	eitherShape bool
 }
 
 // A score is how a rule fares against the steps of a transcript.
 type score struct {
-	wrong int64 // cells
-	first int   // the board that the first is on
+	wrong int64 // So many cells are not what the rule makes them.
+	first int   // The first of them is on this board. It is 0 if there is none.
 }
 
 // loadTranscript reads a file, or standard input for "-", that shows at least one step.
-func loadTranscript(name string, stdin io.Reader, told hints) (*trial, error) {
+func loadTranscript(name string, stdin io.Reader, told hints) (*hearing, error) {
 	var text string
 	read := func(r io.Reader) (err error) {
 		text, err = readText(r)
@@ -123,7 +151,7 @@ func loadTranscript(name string, stdin io.Reader, told hints) (*trial, error) {
 	case err != nil:
 		return nil, err
 	case t.shown.count() >= 2:
-		return openTrial(t, told)
+		return openHearing(t, told)
 	case strings.TrimSpace(text) == "":
 		return nil, errors.New("fewer than two boards: the file is empty")
 	case t.knows(sizeTopic):
@@ -133,26 +161,26 @@ func loadTranscript(name string, stdin io.Reader, told hints) (*trial, error) {
 	}
 }
 
-// openTrial picks the view of the boards under which the run is right, or else the
+// openHearing picks the view of the boards under which the run is right, or else the
 // likeliest. It refuses to if a wrong run might be a misreading.
-func openTrial(t *transcript, told hints) (*trial, error) {
-	if t.startsTwice && newTrial(t, t.likeliest, told, 0).first == 1 { // so it is no still life
+func openHearing(t *transcript, told hints) (*hearing, error) {
+	if t.startsTwice && newHearing(t, t.likeliest, told, 0).first == 1 { // so it is no still life
 		t.dropFirst()
 	}
-	if t.endsTwice && newTrial(t, t.likeliest, told, 0).first == t.boards-1 { // so it may be the final state
+	if t.endsTwice && newHearing(t, t.likeliest, told, 0).first == t.boards-1 { // so it may be the final state
 		t.boards--
-		if tr := newTrial(t, t.likeliest, told, 0); tr.endingFault(tr.rule) != "" {
+		if tr := newHearing(t, t.likeliest, told, 0); tr.endingFault(tr.rule) != "" {
 			t.boards++
 		}
 	}
 	mayInvert := told.marks == marks{} && !t.marks.standard() && t.marks.live != '*'
-	var right *trial
+	var right *hearing
 	for _, v := range t.views {
 		for _, v.inverted = range []bool{false, true} {
 			if v.inverted && !mayInvert {
 				continue
 			}
-			tr := newTrial(t, v, told, 0)
+			tr := newHearing(t, v, told, 0)
 			switch {
 			case tr.wrong > 0:
 			case v.cropped && right == nil:
@@ -168,12 +196,12 @@ func openTrial(t *transcript, told hints) (*trial, error) {
 	if right != nil {
 		return right, nil
 	}
-	tr, inverted := newTrial(t, t.likeliest, told, math.MaxInt64), t.likeliest
+	tr, inverted := newHearing(t, t.likeliest, told, math.MaxInt64), t.likeliest
 	inverted.inverted = true
 	switch {
 	case t.doubt != nil:
 		return nil, t.doubt
-	case mayInvert && (t.marks.inDoubt() || t.marks.dead == 0 || newTrial(t, inverted, told, tr.wrong/2).wrong < tr.wrong/2):
+	case mayInvert && (t.marks.inDoubt() || t.marks.dead == 0 || newHearing(t, inverted, told, tr.wrong/2).wrong < tr.wrong/2):
 		return nil, fmt.Errorf("the run is wrong either way, and %w", errInDoubt(marks{cmp.Or(t.marks.live, '*'), cmp.Or(t.marks.dead, ' ')}))
 	case t.guessed && tr.followsItsCells():
 		return nil, errors.New("it seems to show only the box around its live cells, which moves; pass -size to judge that as the board")
@@ -181,99 +209,133 @@ func openTrial(t *transcript, told hints) (*trial, error) {
 	return tr, nil
 }
 
-// newTrial scores a view with the better of the shapes allowed, and stops counting past limit.
-func newTrial(t *transcript, v view, told hints, limit int64) *trial {
-	tr := &trial{transcript: t, cells: t.shown.through(v), rule: t.rule, marks: t.marks, eitherShape: !told.given.knows(shapeTopic)}
+// newHearing scores a view with the better of the shapes allowed. It stops
+// counting once more than limit cells are wrong.
+func newHearing(t *transcript, v view, told hints, limit int64) *hearing {
+	h := &hearing{
+		transcript:  t,
+		cells:       t.shown.through(v),
+		rule:        t.rule,
+		marks:       t.marks,
+		eitherShape: !told.given.knows(shapeTopic),
+	}
 	if v.inverted {
-		tr.marks = tr.marks.swapped()
+		h.marks = h.marks.swapped()
 	}
-	tr.score = tr.scoreOf(tr.rule, limit)
-	if !tr.eitherShape || tr.wrong == 0 && tr.endingFault(tr.rule) == "" {
-		return tr
+	h.score = h.scoreOf(h.rule, limit)
+	if !h.eitherShape || h.isRightUnder(h.rule, h.score) {
+		return h
 	}
-	other := tr.rule
-	other.shape = cross
-	if s := tr.scoreOf(other, min(limit, tr.wrong)); s.wrong < tr.wrong || s.wrong == 0 && tr.endingFault(other) == "" {
-		tr.rule, tr.score = other, s
+	// The cross has to do better than the square, which wins a tie.
+	crossRule := h.rule
+	crossRule.shape = cross
+	crossScore := h.scoreOf(crossRule, min(limit, h.wrong))
+	if crossScore.wrong < h.wrong || h.isRightUnder(crossRule, crossScore) {
+		h.rule = crossRule
+		h.score = crossScore
 	}
-	return tr
+	return h
 }
 
-func (t *trial) board(i int) *board { return t.cells.board(i) }
-func (t *trial) lastStep() int      { return t.firstStep + t.boards - 1 }
+// isRightUnder reports whether a rule with this score explains the steps and the ending too.
+func (h *hearing) isRightUnder(r rule, s score) bool {
+	return s.wrong == 0 && h.endingFault(r) == ""
+}
+
+// board returns a new copy of board i.
+func (h *hearing) board(i int) *board { return h.cells.board(i) }
+
+// steps is how many boards follow the first, the final state aside.
+func (h *hearing) steps() int { return h.boards - 1 }
+
+func (h *hearing) lastStep() int { return h.firstStep + h.steps() }
+
+func (h *hearing) lastBoard() *board { return h.board(h.boards - 1) }
 
 // final returns the board shown after the last step, or nil.
-func (t *trial) final() *board {
-	if t.cells.count() == t.boards {
+func (h *hearing) final() *board {
+	if h.cells.count() == h.boards {
 		return nil
 	}
-	return t.board(t.boards)
+	return h.board(h.boards)
 }
 
 // scoreOf judges each board against the transcript's own board before it, so that
 // one slip counts once. It gives up once more than limit cells are wrong.
-func (t *trial) scoreOf(r rule, limit int64) (s score) {
-	g := newEngine(t.board(0), nil, r)
-	for i := 1; i < t.boards && s.wrong <= limit; i++ {
-		g.advance()
-		found := t.board(i)
-		if wrong := g.board().differences(found); wrong > 0 {
-			s.wrong, s.first = s.wrong+int64(wrong), cmp.Or(s.first, i)
-			g = newEngine(found, nil, r)
+func (h *hearing) scoreOf(r rule, limit int64) score {
+	var s score
+	e := newEngine(h.board(0), nil, r)
+	for i := 1; i < h.boards && s.wrong <= limit; i++ {
+		e.advance()
+		found := h.board(i)
+		wrong := e.board().differences(found)
+		if wrong == 0 {
+			continue
 		}
+		if s.wrong == 0 {
+			s.first = i
+		}
+		s.wrong += int64(wrong)
+		e = newEngine(found, nil, r)
 	}
 	return s
 }
 
-// following is the generation after b, which it leaves as it is.
+// following returns the generation after b, which it leaves as it is.
 func following(b *board, r rule) *board {
-	g := newEngine(b.clone(), nil, r)
-	g.advance()
-	return g.board()
+	e := newEngine(b.clone(), nil, r)
+	e.advance()
+	return e.board()
 }
 
-// followsItsCells is true if the first wrong board is right on an endless plane, but for where it lies.
-func (t *trial) followsItsCells() bool {
-	r, before, found := t.rule, t.board(t.first-1), t.board(t.first)
-	if r.edges = noEdges; r.birth.has(0) || before.bounds() != before.area() {
+// followsItsCells reports whether the program seems to play on an endless plane,
+// and to print only the box around its live cells. It looks at the first wrong step.
+func (h *hearing) followsItsCells() bool {
+	endless := h.rule
+	endless.edges = noEdges
+	if endless.birth.has(0) {
+		return false // That would fill the plane.
+	}
+	before := h.board(h.first - 1)
+	if before.bounds() != before.area() {
 		return false
 	}
-	next := following(before, r)
-	return next.bounds().Size() == found.area().Size() && next.moved(next.bounds().Min.Mul(-1), 0, 0).equal(found)
+	expected := following(before, endless).trimmed()
+	found := h.board(h.first)
+	return expected.area() == found.area() && expected.equal(found)
 }
 
-func (t *trial) judge() (v verdict) {
-	namesCross := t.eitherShape && t.rule.shape == cross
-	var faults []string // in the order of the run
-	if t.unasked != "" {
-		faults = append(faults, fmt.Sprintf("step 0: it echoes the answer %q, which the script does not give there", shorten(t.unasked)))
-	}
-	if fault := t.tilesFault(); fault != "" {
-		faults = append(faults, fault)
-	}
-	if t.wrong > 0 {
-		before, found := t.board(t.first-1), t.board(t.first)
-		step, expected := t.firstStep+t.first, following(before, t.rule)
-		at := firstDifference(expected, found)
-		fault := fmt.Sprintf("%s: the cell is %s, but should be %s", position(step, at), state(found.alive(at.X, at.Y)), state(expected.alive(at.X, at.Y)))
-		if faults = append(faults, fault); len(faults) > 1 {
-			v.say("Also wrong at %s.", fault)
+// Judging. A fault is the text that follows "wrong at", or "" if there is none.
+
+// judge names the earliest fault of the run. Its detail explains the first wrong
+// cell or, if there is none, a wrong ending.
+func (h *hearing) judge() verdict {
+	var v verdict
+	fault := cmp.Or(h.echoFault(), h.tilesFault())
+	namesCross := h.eitherShape && h.rule.shape == cross
+	if h.wrong > 0 {
+		cell := h.firstWrongCell()
+		if fault != "" {
+			v.say("Also wrong at %s.", cell.fault())
 		}
-		v.explainCell(t.rule, before, at, step)
-		v.compare(expected, found, at, t.marks)
-		if used, known := t.explainWhy(&v); known && used != t.rule.shape && namesCross {
-			namesCross = false
-			v.say("The counts above look only up, down, left and right, as that is the accepted neighborhood nearest to this run.")
+		fault = cmp.Or(fault, cell.fault())
+		h.explainCell(&v, cell)
+		used, known := h.explainWhy(&v)
+		if namesCross && known && used != cross {
+			namesCross = false // The verdict must not read as if the program used a cross.
+			v.say("The counts above look only up, down, left and right, " +
+				"as that is the accepted neighborhood nearest to this run.")
 		}
-	} else if fault := t.endingFault(t.rule); fault != "" {
-		faults = append(faults, fault)
-		t.explainEnding(&v)
+	} else if endingFault := h.endingFault(h.rule); endingFault != "" {
+		fault = cmp.Or(fault, endingFault)
+		h.explainEnding(&v)
 	}
 
-	// "1 steps" too, since scripts match this line.
-	v.line = fmt.Sprintf("ok, %d steps", t.boards-1)
-	if len(faults) > 0 {
-		v.outcome, v.line = judgedWrong, "wrong at "+faults[0]
+	if fault == "" {
+		v.line = fmt.Sprintf("ok, %d steps", h.steps()) // Even "1 steps", since scripts match this line.
+	} else {
+		v.outcome = judgedWrong
+		v.line = "wrong at " + fault
 	}
 	if namesCross {
 		v.line += " (-neighbors cross)"
@@ -281,70 +343,153 @@ func (t *trial) judge() (v verdict) {
 	return v
 }
 
-func (t *trial) judgesTiles() bool { return t.knows(tilesTopic) && t.firstStep == 0 }
+func (h *hearing) echoFault() string {
+	if h.unasked == "" {
+		return ""
+	}
+	return fmt.Sprintf("step 0: it echoes the answer %q, which the script does not give there", shorten(h.unasked))
+}
 
-func (t *trial) tilesFault() string {
-	if placed := t.board(0).population(); t.judgesTiles() && placed != t.tiles {
-		return fmt.Sprintf("step 0: %d live tiles, but %d were asked for", placed, t.tiles)
+// judgesTiles reports whether the transcript has both the number of tiles and the board that they were placed on.
+func (h *hearing) judgesTiles() bool { return h.knows(tilesTopic) && h.firstStep == 0 }
+
+func (h *hearing) tilesFault() string {
+	if !h.judgesTiles() {
+		return ""
+	}
+	placed := h.board(0).population()
+	if placed == h.tiles {
+		return ""
+	}
+	return fmt.Sprintf("step 0: %d live tiles, but %d were asked for", placed, h.tiles)
+}
+
+// A wrongCell is a cell that does not follow from the step before.
+type wrongCell struct {
+	step     int
+	at       image.Point
+	before   *board // The program showed this board one step earlier.
+	expected *board // The rule turns that board into this one.
+	found    *board // The program showed this one instead.
+}
+
+// firstWrongCell must be called only if the score has a wrong cell.
+func (h *hearing) firstWrongCell() wrongCell {
+	before := h.board(h.first - 1)
+	expected := following(before, h.rule)
+	found := h.board(h.first)
+	return wrongCell{
+		step:     h.firstStep + h.first,
+		at:       firstDifference(expected, found),
+		before:   before,
+		expected: expected,
+		found:    found,
+	}
+}
+
+func (c wrongCell) fault() string {
+	alive := c.found.alive(c.at.X, c.at.Y)
+	return fmt.Sprintf("%s: the cell is %s, but should be %s",
+		stepAndCell(c.step, c.at), aliveOrDead(alive), aliveOrDead(!alive))
+}
+
+// endingFault returns what is wrong with the claim or the final state under a rule.
+func (h *hearing) endingFault(r rule) string {
+	if fault := h.claimFault(r); fault != "" {
+		return fault
+	}
+	return h.finalStateFault(r)
+}
+
+const claimsBut = "claims to have stabilized, but "
+
+func (h *hearing) claimFault(r rule) string {
+	c := h.claim
+	if c == nil {
+		return ""
+	}
+	opening := fmt.Sprintf("step %d: %s", h.firstStep+c.after, claimsBut)
+	if !h.hasStabilized(r, c.after) {
+		return opening + "the board is new and still changing"
+	}
+	givesNumbers := c.step > 0
+	if givesNumbers && !h.repeatsAsClaimed(c) {
+		return opening + fmt.Sprintf("it is not so that step %d repeats step %d with period %d",
+			c.step, c.earlier, c.period)
 	}
 	return ""
 }
 
-// endingFault returns what is wrong with the claim or the final state, or "".
-func (t *trial) endingFault(r rule) (fault string) {
-	const claims = "claims to have stabilized"
-	if c := t.claim; c != nil {
-		step, earlier := t.firstStep+c.after, c.earlier-t.firstStep
-		switch {
-		case !t.hasStabilized(r, c.after):
-			return fmt.Sprintf("step %d: %s, but the board is new and still changing", step, claims)
-		case c.step > 0 && (c.step != step || c.period < 1 || c.period != c.step-c.earlier || earlier >= 0 && !t.cells.same(earlier, c.after)):
-			return fmt.Sprintf("step %d: %s, but it is not so that step %d repeats step %d with period %d",
-				step, claims, c.step, c.earlier, c.period)
-		}
+// repeatsAsClaimed checks the numbers of a claim such as "Step 7 repeats step 5 (period 2)".
+func (h *hearing) repeatsAsClaimed(c *claim) bool {
+	if c.step != h.firstStep+c.after {
+		return false
 	}
-	// The final state is the last step again, or the one that would have been next.
-	last, final := t.board(t.boards-1), t.final()
-	if final == nil || final.equal(last) || final.equal(following(last, r)) {
-		return ""
+	if c.period < 1 || c.period != c.step-c.earlier {
+		return false
 	}
-	fault = "the final state differs from this step"
-	if t.claim != nil {
-		fault = claims + ", but " + fault
+	if c.earlier < h.firstStep {
+		return true // That step is not shown, so nothing speaks against the claim.
 	}
-	return position(t.lastStep(), firstDifference(last, final)) + ": " + fault
+	return h.cells.same(c.earlier-h.firstStep, c.after)
 }
 
-// hasStabilized is true if, by board i, the run has shown all of a cycle. It
-// need not have shown any board twice.
-func (t *trial) hasStabilized(r rule, i int) bool {
-	i = min(i, t.boards-1)
-	next := following(t.board(i), r)
-	if t.shows(next, i+1) {
+// finalStateFault accepts the last step again, or the one that would have been next.
+func (h *hearing) finalStateFault(r rule) string {
+	final := h.final()
+	if final == nil {
+		return ""
+	}
+	last := h.lastBoard()
+	if final.equal(last) || final.equal(following(last, r)) {
+		return ""
+	}
+	why := "the final state differs from this step"
+	if h.claim != nil {
+		why = claimsBut + why
+	}
+	return stepAndCell(h.lastStep(), firstDifference(last, final)) + ": " + why
+}
+
+// hasStabilized reports whether, by board i, the run has shown all of a cycle.
+// It need not have shown any board twice.
+func (h *hearing) hasStabilized(r rule, i int) bool {
+	i = min(i, h.boards-1)
+	next := following(h.board(i), r)
+	if h.shows(next, i+1) {
 		return true
 	}
 	// The board shown under the claim may be the last of the cycle.
-	shown := i+1 < t.boards || t.final() != nil && t.final().equal(next)
+	showsNext := i+1 < h.boards || h.finalStateIs(next)
+	if !showsNext {
+		return false
+	}
 	afterNext := following(next, r)
-	return shown && (afterNext.equal(next) || t.shows(afterNext, i+1))
+	return afterNext.equal(next) || h.shows(afterNext, i+1)
 }
 
-// endsBefore is true of a run that shows fewer steps, and has not stabilized.
-func (t *trial) endsBefore(steps int) bool {
-	return t.boards-1 < steps && !t.hasStabilized(t.rule, t.boards-1)
+func (h *hearing) finalStateIs(b *board) bool {
+	final := h.final()
+	return final != nil && final.equal(b)
 }
 
-// shows is true if b is among the first n boards.
-func (t *trial) shows(b *board, n int) bool {
+// endsBefore reports whether the run shows fewer steps, and has not stabilized.
+func (h *hearing) endsBefore(steps int) bool {
+	return h.steps() < steps && !h.hasStabilized(h.rule, h.boards-1)
+}
+
+// shows reports whether b is among the first n boards. Most cycles are short, so
+// it looks at the latest first.
+func (h *hearing) shows(b *board, n int) bool {
 	for i := n - 1; i >= 0; i-- {
-		if t.board(i).equal(b) {
+		if h.board(i).equal(b) {
 			return true
 		}
 	}
 	return false
 }
 
-// Why a run is wrong: the ways in which students misread the rule.
+// The ways in which students misread the rule.
 
 // mistakes is a set of the classic ones.
 type mistakes uint
@@ -354,485 +499,791 @@ const (
 	countsItself
 	listsSwapped
 	birthsUseSurvive
-	mistakeSets // how many sets there are
+	mistakeSets // Every set is less than this.
 )
+
+func (m mistakes) has(one mistakes) bool { return m&one != 0 }
+
+// each lists the mistakes of a set, one at a time.
+func (m mistakes) each() []mistakes {
+	var list []mistakes
+	for one := inPlace; one < mistakeSets; one <<= 1 {
+		if m.has(one) {
+			list = append(list, one)
+		}
+	}
+	return list
+}
 
 // describe names one mistake, and tells the student what it means.
 func (m mistakes) describe() (name, advice string) {
 	switch m {
 	case inPlace:
-		return "updates in place", "Cells change while their neighbors are still being counted; write each step to a second board."
+		return "updates in place",
+			"Cells change while their neighbors are still being counted; write each step to a second board."
 	case countsItself:
-		return "counts itself", "A live cell is counted as one of its own neighbors; leave it out."
+		return "counts itself",
+			"A live cell is counted as one of its own neighbors; leave it out."
 	case listsSwapped:
-		return "lists swapped", "The list for staying alive and the list for becoming alive are used the wrong way round."
+		return "lists swapped",
+			"The list for staying alive and the list for becoming alive are used the wrong way round."
+	default:
+		return "births use the survive list",
+			"Dead cells are tested against the list for staying alive, not their own."
 	}
-	return "births use the survive list", "Dead cells are tested against the list for staying alive, not their own."
 }
 
-// A reading is one way that a program may have understood the answers.
-type reading struct {
+// A misreading is one way that a program may have misunderstood the game.
+type misreading struct {
 	shape    shape
 	edges    edges
 	mistakes mistakes
 }
 
-// wrongShape is false for both square and cross where either is accepted.
-func (t *trial) wrongShape(r reading) bool {
-	return r.shape != t.rule.shape && (!t.eitherShape || r.shape == diamond)
-}
-
-func (t *trial) departures(r reading) int {
-	n := bits.OnesCount(uint(r.mistakes))
-	if r.edges != t.rule.edges {
-		n++
-	}
-	if t.wrongShape(r) {
-		n++
-	}
-	return n
-}
-
-// readings lists all but the right one, those with the fewest departures from it first.
-func (t *trial) readings() (all []reading) {
-	right := reading{t.rule.shape, t.rule.edges, 0}
-	for m := range mistakeSets {
-		for i, e := range []edges{right.edges, deadEdges, torus} {
-			for s := range max(diamond, right.shape) + 1 {
-				// At distance 1, a diamond is a cross.
-				twin := t.rule.distance == 1 && s != square && s != right.shape && (s == diamond || right.shape == diamond)
-				if r := (reading{s, e, m}); !twin && r != right && (i == 0 || e != right.edges) {
-					all = append(all, r)
-				}
-			}
-		}
-	}
-	slices.SortStableFunc(all, func(a, b reading) int { return t.departures(a) - t.departures(b) })
-	return all
-}
-
-// misread returns the rule that a program with this reading follows. Only
-// updating in place is more than a change of rule.
-func (r reading) misread(right rule) rule {
+// applyTo returns the rule that such a program follows. Only updating in place
+// is more than a change of rule.
+func (m misreading) applyTo(right rule) rule {
 	wrong := right
-	wrong.shape, wrong.edges = r.shape, r.edges
-	if r.mistakes&listsSwapped != 0 {
+	wrong.shape = m.shape
+	wrong.edges = m.edges
+	if m.mistakes.has(listsSwapped) {
 		wrong.survive, wrong.birth = wrong.birth, wrong.survive
 	}
-	if r.mistakes&birthsUseSurvive != 0 {
+	if m.mistakes.has(birthsUseSurvive) {
 		wrong.birth = wrong.survive
 	}
-	if r.mistakes&countsItself != 0 {
+	if m.mistakes.has(countsItself) {
 		wrong.survive = wrong.survive.withoutSelf()
 	}
 	return wrong
 }
 
-// wrongCells counts the cells that a reading does not explain, up to just past limit.
-func (t *trial) wrongCells(r reading, limit int64) (wrong int64) {
-	misread := r.misread(t.rule)
-	if r.mistakes&inPlace == 0 {
-		return t.scoreOf(misread, limit).wrong
-	}
-	var lives [2][]uint8 // for a dead cell and a live one, by count
-	for n := range misread.neighborhood() + 1 {
-		lives[0], lives[1] = append(lives[0], bit(misread.lives(false, n))), append(lives[1], bit(misread.lives(true, n)))
-	}
-	for i := 1; i < t.boards && wrong <= limit; i++ {
-		if i > 1 && t.cells.same(i-2, i-1) && t.cells.same(i-1, i) && wrong == 0 {
-			continue // that step again
+// misreadings lists them all. The simplest explanation is the likeliest, so
+// those with the fewest departures come first.
+func (h *hearing) misreadings() []misreading {
+	right := misreading{shape: h.rule.shape, edges: h.rule.edges}
+	allEdges := likelyEdges(h.rule)
+	allShapes := likelyShapes(h.rule)
+	var all []misreading
+	for set := range mistakeSets {
+		for _, e := range allEdges {
+			for _, s := range allShapes {
+				m := misreading{shape: s, edges: e, mistakes: set}
+				if m != right {
+					all = append(all, m)
+				}
+			}
 		}
-		t.sweep(i, misread, func(was, found uint8, neighbors int) (uint8, bool) {
-			wrong += int64(lives[was][neighbors] ^ found)
-			return lives[was][neighbors], wrong <= limit
-		})
+	}
+	slices.SortStableFunc(all, func(a, b misreading) int {
+		return cmp.Compare(h.departures(a), h.departures(b))
+	})
+	return all
+}
+
+// likelyEdges lists the right edges, and then those that a student might use instead.
+func likelyEdges(right rule) []edges {
+	likely := []edges{right.edges}
+	for _, e := range []edges{deadEdges, torus} {
+		if e != right.edges {
+			likely = append(likely, e)
+		}
+	}
+	return likely
+}
+
+// likelyShapes lists the right shape among those that a student might use instead.
+func likelyShapes(right rule) []shape {
+	likely := []shape{square, cross, diamond}
+	if right.distance == 1 { // A cross is a diamond then, and one name for it is enough.
+		likely = []shape{square, cross}
+		if right.shape == diamond {
+			likely = []shape{square, diamond}
+		}
+	}
+	if right.shape == hex {
+		likely = append(likely, hex)
+	}
+	return likely
+}
+
+// acceptedShapes lists the shapes that a right program may use, the hearing's own first.
+func (h *hearing) acceptedShapes() []shape {
+	accepted := []shape{h.rule.shape}
+	for _, s := range []shape{square, cross} {
+		if s != h.rule.shape && h.accepts(s) {
+			accepted = append(accepted, s)
+		}
+	}
+	return accepted
+}
+
+func (h *hearing) accepts(s shape) bool {
+	if s == h.rule.shape {
+		return true
+	}
+	return h.eitherShape && (s == square || s == cross)
+}
+
+// departures counts the things that a misreading gets wrong.
+func (h *hearing) departures(m misreading) int {
+	n := bits.OnesCount(uint(m.mistakes))
+	if m.edges != h.rule.edges {
+		n++
+	}
+	if !h.accepts(m.shape) {
+		n++
+	}
+	return n
+}
+
+// explainsAll reports whether a misreading gets every cell as the program did.
+// Most are ruled out within a few cells.
+func (h *hearing) explainsAll(m misreading) bool { return h.unexplained(m, 0) == 0 }
+
+// unexplained counts the cells that a misreading does not explain. It gives up
+// once there are more than limit.
+func (h *hearing) unexplained(m misreading, limit int64) int64 {
+	r := m.applyTo(h.rule)
+	if m.mistakes.has(inPlace) {
+		return h.unexplainedInPlace(r, limit)
+	}
+	return h.scoreOf(r, limit).wrong
+}
+
+func (h *hearing) unexplainedInPlace(r rule, limit int64) int64 {
+	// This table is r.lives for a dead cell and for a live one, and is quicker to ask.
+	var lives [2][]uint8
+	for neighbors := range r.neighborhood() + 1 {
+		lives[0] = append(lives[0], bit(r.lives(false, neighbors)))
+		lives[1] = append(lives[1], bit(r.lives(true, neighbors)))
+	}
+	var wrong int64
+	update := func(was, found uint8, neighbors int) (now uint8, goOn bool) {
+		now = lives[was][neighbors]
+		wrong += int64(now ^ found)
+		return now, wrong <= limit
+	}
+	for i := 1; i < h.boards && wrong <= limit; i++ {
+		sameStepAgain := i > 1 && h.cells.same(i-2, i-1) && h.cells.same(i-1, i)
+		if sameStepAgain && wrong == 0 {
+			continue
+		}
+		h.stepCellByCell(i, r, update)
 	}
 	return wrong
 }
 
-// sweep goes through the step to board i as a student's loop does. It visits each
-// cell with its count, and changes it to what visit returns before going on.
-func (t *trial) sweep(i int, r rule, visit func(was, found uint8, neighbors int) (now uint8, more bool)) {
-	width, height, d := t.cells.width, t.cells.height, r.distance
-	if r.edges.twisted() { // which is counted the plain way
-		b, found, more := t.board(i-1), t.board(i), true
-		for n := 0; n < width*height && more; n++ {
-			var now uint8
-			x, y := n%width, n/width
-			now, more = visit(bit(b.alive(x, y)), bit(found.alive(x, y)), r.neighbors(b, x, y))
-			b.set(x, y, now == 1)
-		}
-		return
+// Stepping cell by cell. The engine changes all cells at once and keeps its
+// counts to itself, so it can neither update in place nor tell what a cell saw.
+
+// A cellVisitor is told what a cell was, what the program made of it, and how
+// many live neighbors it has. The cells after it are counted with this one set
+// to now. A cell is 1 if it is alive, and 0 if it is dead.
+type cellVisitor func(was, found uint8, neighbors int) (now uint8, goOn bool)
+
+// stepCellByCell goes through the step to board i as a student's loop does: on
+// one board, row by row, and from left to right.
+func (h *hearing) stepCellByCell(i int, r rule, visit cellVisitor) {
+	if r.edges.twisted() {
+		visitPlainly(h.board(i-1), h.board(i), r, visit)
+	} else {
+		visitWithSums(h.cells, i, r, visit)
 	}
-	// The other rows hold still while one is swept, so they are counted by running sums.
-	columns := make([]int, width+2*d) // from -d on, with the index of a dead cell beyond a dead edge
-	for n := range columns {
-		if columns[n] = wrapped(n-d, width); columns[n] != n-d && r.edges != torus {
-			columns[n] = width
-		}
-	}
-	sums, others := make([]int16, height*(len(columns)+1)), make([]int, width)
-	sum := func(y int, row []uint8) {
-		to := sums[y*(len(columns)+1):]
-		for n, x := range columns {
-			to[n+1] = to[n] + int16(row[x])
-		}
-	}
-	var row, found []uint8
-	for y := range height {
-		row = append(t.cells.row(row[:0], i-1, y), 0)
-		sum(y, row)
-	}
-	var own []int // the offsets that reach into the row at hand
-	for y := range height {
-		clear(others)
-		own = own[:0]
-		for dy := -d; dy <= d; dy++ {
-			left, right := r.row(dy)
-			if other := wrapped(y+dy, height); other != y+dy && r.edges != torus {
-				continue
-			} else if other != y {
-				from, to := sums[other*(len(columns)+1)+d+left:], sums[other*(len(columns)+1)+d+right+1:]
-				for x := range others {
-					others[x] += int(to[x] - from[x])
-				}
-				continue
-			}
-			for dx := left; dx <= right; dx++ {
-				if dx != 0 || dy != 0 {
-					own = append(own, d+dx)
-				}
-			}
-		}
-		row, found = append(t.cells.row(row[:0], i-1, y), 0), t.cells.row(found[:0], i, y)
-		for x, neighbors := range others {
-			for _, offset := range own {
-				neighbors += int(row[columns[x+offset]])
-			}
-			more := false
-			if row[x], more = visit(row[x], found[x], neighbors); !more {
+}
+
+// visitPlainly counts with life.go's neighbors, and changes b as it goes.
+func visitPlainly(b, found *board, r rule, visit cellVisitor) {
+	for y := range b.height {
+		for x := range b.width {
+			now, goOn := visit(bit(b.alive(x, y)), bit(found.alive(x, y)), r.neighbors(b, x, y))
+			if !goOn {
 				return
 			}
+			b.set(x, y, now == 1)
 		}
-		sum(y, row)
 	}
+}
+
+// visitWithSums does the same much faster, for dead edges or a torus. While one
+// row is visited the others hold still, so running sums can count their cells.
+func visitWithSums(cells stack, i int, r rule, visit cellVisitor) {
+	sums := newRunningSums(cells.width, cells.height, r)
+	var row, found []uint8
+	rowBefore := func(y int) []uint8 {
+		return append(cells.row(row[:0], i-1, y), 0) // The extra cell stands for all beyond a dead edge.
+	}
+	for y := range cells.height {
+		row = rowBefore(y)
+		sums.setRow(y, row)
+	}
+	inOtherRows := make([]int, cells.width)
+	var inOwnRow []int
+	for y := range cells.height {
+		row = rowBefore(y)
+		found = cells.row(found[:0], i, y)
+		sums.countOtherRows(inOtherRows, y)
+		inOwnRow = sums.appendOwnRow(inOwnRow[:0], y)
+		for x, neighbors := range inOtherRows {
+			for _, offset := range inOwnRow {
+				neighbors += int(row[sums.columns[x+offset]])
+			}
+			now, goOn := visit(row[x], found[x], neighbors)
+			if !goOn {
+				return
+			}
+			row[x] = now
+		}
+		sums.setRow(y, row)
+	}
+}
+
+// runningSums counts the live cells in any part of a row with one subtraction.
+// Each row is widened on both sides by the rule's distance, so that no
+// neighborhood reaches beyond it.
+type runningSums struct {
+	rule   rule
+	height int
+
+	// columns says which column of the board stands at each index of a widened
+	// row. Beyond a dead edge it is the board's width, where rows have a dead cell.
+	columns []int
+
+	// totals holds, row after row, how many live cells are left of each index.
+	totals []int16
+}
+
+func newRunningSums(width, height int, r rule) *runningSums {
+	columns := make([]int, width+2*r.distance)
+	for index := range columns {
+		column, exists := onBoard(index-r.distance, width, r.edges)
+		if !exists {
+			column = width
+		}
+		columns[index] = column
+	}
+	totals := make([]int16, height*(len(columns)+1))
+	return &runningSums{rule: r, height: height, columns: columns, totals: totals}
+}
+
+// onBoard returns the row or the column that n stands for. Beyond a dead edge there is none.
+func onBoard(n, side int, e edges) (int, bool) {
+	inside := wrapped(n, side)
+	return inside, inside == n || e == torus
+}
+
+func (s *runningSums) totalsOf(y int) []int16 { return s.totals[y*(len(s.columns)+1):] }
+
+func (s *runningSums) setRow(y int, row []uint8) {
+	totals := s.totalsOf(y)
+	for index, x := range s.columns {
+		totals[index+1] = totals[index] + int16(row[x])
+	}
+}
+
+// countOtherRows sets, for each cell of row y, how many live neighbors it has in other rows.
+func (s *runningSums) countOtherRows(neighbors []int, y int) {
+	clear(neighbors)
+	distance := s.rule.distance
+	for dy := -distance; dy <= distance; dy++ {
+		other, exists := onBoard(y+dy, s.height, s.rule.edges)
+		if !exists || other == y {
+			continue
+		}
+		left, right := s.rule.row(dy)
+		totals := s.totalsOf(other)
+		atStart := totals[distance+left:]
+		atEnd := totals[distance+right+1:]
+		for x := range neighbors {
+			neighbors[x] += int(atEnd[x] - atStart[x])
+		}
+	}
+}
+
+// appendOwnRow appends the neighbors that a cell has in its own row y, each as
+// what to add to the cell's column to get an index of the widened row. On a low
+// torus, the rows above and below come round to row y too.
+func (s *runningSums) appendOwnRow(offsets []int, y int) []int {
+	distance := s.rule.distance
+	for dy := -distance; dy <= distance; dy++ {
+		other, exists := onBoard(y+dy, s.height, s.rule.edges)
+		if !exists || other != y {
+			continue
+		}
+		left, right := s.rule.row(dy)
+		for dx := left; dx <= right; dx++ {
+			if dx != 0 || dy != 0 {
+				offsets = append(offsets, distance+dx)
+			}
+		}
+	}
+	return offsets
+}
+
+// Finding the lists that a program acts on.
+
+// A situation is all that a rule knows about a cell.
+type situation struct {
+	alive     bool
+	neighbors int
+}
+
+// fates returns whether a cell lived on, for each situation that the run shows
+// under a rule's neighborhood. It fails if one situation had both fates.
+func (h *hearing) fates(r rule) (lived map[situation]bool, consistent bool) {
+	lived = map[situation]bool{}
+	consistent = true
+	record := func(was, found uint8, neighbors int) (now uint8, goOn bool) {
+		cell := situation{alive: was == 1, neighbors: neighbors}
+		lives := found == 1
+		earlier, seen := lived[cell]
+		if !seen {
+			lived[cell] = lives
+		} else if earlier != lives {
+			consistent = false
+		}
+		return was, consistent
+	}
+	// A mere slip shows soonest at the first wrong step, so the round starts there.
+	for n := 0; n < h.steps() && consistent; n++ {
+		i := 1 + (h.first-1+n)%h.steps()
+		h.stepCellByCell(i, r, record)
+	}
+	return lived, consistent
 }
 
 // listsUsed returns the lists that explain every step with some shape, if the
 // run shows enough different counts to tell.
-func (t *trial) listsUsed(s shape) (survive, birth counts, ok bool) {
-	type seen struct {
-		alive     bool
-		neighbors int
-	}
-	r, became := t.rule, map[seen]bool{}
+func (h *hearing) listsUsed(s shape) (survive, birth counts, ok bool) {
+	r := h.rule
 	r.shape = s
-	for n := range t.boards - 1 {
-		i := 1 + (t.first-1+n)%(t.boards-1) // a mere slip shows soonest at the first wrong step
-		agrees := true
-		t.sweep(i, r, func(was, found uint8, neighbors int) (uint8, bool) {
-			cell := seen{was == 1, neighbors}
-			earlier, known := became[cell]
-			became[cell], agrees = found == 1, !known || earlier == (found == 1)
-			return was, agrees
-		})
-		if !agrees {
-			return nil, nil, false
-		}
+	lived, consistent := h.fates(r)
+	if !consistent {
+		return nil, nil, false
 	}
 	highest := 0
-	for cell, lives := range became {
-		if n := cell.neighbors; lives && cell.alive {
-			survive, highest = append(survive, span{n, n}), max(highest, n)
-		} else if lives {
-			birth, highest = append(birth, span{n, n}), max(highest, n)
+	for cell, lives := range lived {
+		if lives {
+			highest = max(highest, cell.neighbors)
 		}
 	}
+	// To be sure where the lists end, the run must show every count up to one past them.
 	for n := range min(highest+1, r.neighborhood()) + 1 {
-		_, live := became[seen{true, n}]
-		if _, dead := became[seen{false, n}]; !live || !dead {
+		survives, liveSeen := lived[situation{alive: true, neighbors: n}]
+		born, deadSeen := lived[situation{alive: false, neighbors: n}]
+		if !liveSeen || !deadSeen {
 			return nil, nil, false
+		}
+		if survives {
+			survive = append(survive, span{n, n})
+		}
+		if born {
+			birth = append(birth, span{n, n})
 		}
 	}
 	return survive, birth, true
 }
 
-// explainWhy looks for a reading that gets no cell wrong, then for other lists
-// that do, and then for a reading that gets at most half as many wrong. It
-// returns the shape that the program used, if that is known.
-func (t *trial) explainWhy(v *verdict) (used shape, known bool) {
-	total := int64(t.boards-1) * int64(t.cells.width) * int64(t.cells.height)
-	v.say("%d of %d cells wrong", t.wrong, total)
-	all := t.readings()
-	// A limit of 0 rules out most readings within a few cells.
-	if i := slices.IndexFunc(all, func(r reading) bool { return t.wrongCells(r, 0) == 0 }); i >= 0 {
-		name, advice := t.describe(all[i])
-		v.say("matches: %s", name)
-		v.detail = append(v.detail, advice...)
-		return all[i].shape, true
+// Explaining a verdict.
+
+// explainCell works the rule through for one cell, and draws the boards around it.
+func (h *hearing) explainCell(v *verdict, c wrongCell) {
+	alive := c.before.alive(c.at.X, c.at.Y)
+	neighbors := h.rule.neighbors(c.before, c.at.X, c.at.Y)
+	noun := "neighbors"
+	if neighbors == 1 {
+		noun = "neighbor"
 	}
-	for _, s := range slices.Compact([]shape{t.rule.shape, square, cross}) {
-		if s != t.rule.shape && !t.eitherShape {
-			break
-		} else if survive, birth, ok := t.listsUsed(s); ok {
+	v.say("In step %d this cell is %s and has %d live %s.", c.step-1, aliveOrDead(alive), neighbors, noun)
+
+	law := "A dead cell becomes alive"
+	list := h.rule.birth
+	if alive {
+		law = "A live cell stays alive"
+		list = h.rule.survive
+	}
+	v.say("%s only with a count in the list (%s), so in step %d it should be %s.",
+		law, shorten(list.spelled()), c.step, aliveOrDead(h.rule.lives(alive, neighbors)))
+	v.compare(c.expected, c.found, c.at, h.marks)
+}
+
+// explainWhy looks for a misreading that explains every cell, then for other
+// lists that do, and then for a misreading that comes close. It returns the
+// shape that the program used, if that is known.
+func (h *hearing) explainWhy(v *verdict) (used shape, known bool) {
+	total := int64(h.steps()) * int64(h.cells.width) * int64(h.cells.height)
+	v.say("%d of %d cells wrong", h.wrong, total)
+	all := h.misreadings()
+	for _, m := range all {
+		if h.explainsAll(m) {
+			v.say("matches: %s", h.nameOf(m))
+			v.detail = append(v.detail, h.adviceOn(m)...)
+			return m.shape, true
+		}
+	}
+	for _, s := range h.acceptedShapes() {
+		if survive, birth, ok := h.listsUsed(s); ok {
 			v.say("matches: survive %s, birth %s", shorten(survive.spelled()), shorten(birth.spelled()))
-			v.say("The program acts on those lists, counting its neighbors in a %v, and not on the lists that it was given.", s)
+			v.say("The program acts on those lists, counting its neighbors in a %v, "+
+				"and not on the lists that it was given.", s)
 			return s, true
 		}
 	}
-	closest, fewest := reading{}, t.wrong/2+1
-	for _, r := range all {
-		if fewest > 1 {
-			if n := t.wrongCells(r, fewest-1); n < fewest {
-				closest, fewest = r, n
-			}
-		}
-	}
-	if fewest > t.wrong/2 {
-		v.say("no simple explanation")
+	if m, wrong, ok := h.closestOf(all); ok {
+		v.say("closest: %s (%d of %d cells wrong)", h.nameOf(m), wrong, total)
 	} else {
-		name, _ := t.describe(closest)
-		v.say("closest: %s (%d of %d cells wrong)", name, fewest, total)
+		v.say("no simple explanation")
 	}
 	return square, false
 }
 
-// describe names a reading by its flags and mistakes, with a sentence on each departure.
-func (t *trial) describe(r reading) (name string, advice []string) {
-	var flags, names []string
-	if r.shape != square || t.rule.shape != square {
-		flags = append(flags, "-neighbors "+r.shape.String())
-	}
-	if t.wrongShape(r) {
-		advice = append(advice, "The program takes as neighbors "+[...]string{
-			square:  "all the cells within the distance, diagonals included.",
-			cross:   "only the cells straight up, down, left and right.",
-			diamond: "the cells whose rows plus columns away are within the distance.",
-		}[r.shape])
-	}
-	switch {
-	case r.edges == torus:
-		flags = append(flags, "-wrap")
-		if t.rule.edges == deadEdges {
-			advice = append(advice, "The count carries on over the edges to the far side; cells beyond an edge should count as dead.")
+// closestOf returns the first of the misreadings that leave the fewest cells
+// unexplained, if that is at most half as many as the right rule leaves.
+func (h *hearing) closestOf(all []misreading) (closest misreading, fewest int64, ok bool) {
+	limit := h.wrong / 2
+	for _, m := range all {
+		if limit == 0 {
+			break // It is known by now that none explains every cell.
 		}
-	case r.edges != t.rule.edges:
-		flags = append(flags, "-wrap=false")
-		advice = append(advice, "The count stops at the edges, but should carry on at the far side.")
+		if wrong := h.unexplained(m, limit); wrong <= limit {
+			closest = m
+			fewest = wrong
+			ok = true
+			limit = wrong - 1
+		}
 	}
+	return closest, fewest, ok
+}
+
+// nameOf names a misreading by the flags that would play it, and by its mistakes.
+func (h *hearing) nameOf(m misreading) string {
+	if m.shape == square && h.rule.shape == square {
+		return h.nameWithoutShape(m)
+	}
+	return h.nameAfter([]string{"-neighbors " + m.shape.String()}, m)
+}
+
+func (h *hearing) nameWithoutShape(m misreading) string { return h.nameAfter(nil, m) }
+
+// nameAfter adds the edges and the mistakes of a misreading to some flags.
+func (h *hearing) nameAfter(flags []string, m misreading) string {
+	if m.edges == torus {
+		flags = append(flags, "-wrap")
+	} else if m.edges != h.rule.edges {
+		flags = append(flags, "-wrap=false")
+	}
+	var names []string
 	if len(flags) > 0 {
 		names = append(names, strings.Join(flags, " "))
 	}
-	for m := inPlace; m < mistakeSets; m <<= 1 {
-		if r.mistakes&m != 0 {
-			mistake, meaning := m.describe()
-			names, advice = append(names, mistake), append(advice, meaning)
-		}
+	for _, mistake := range m.mistakes.each() {
+		name, _ := mistake.describe()
+		names = append(names, name)
 	}
-	return strings.Join(names, ", "), advice
+	return strings.Join(names, ", ")
 }
 
-// untested names what a right run could not have shown to be wrong.
-func (t *trial) untested() (names []string) {
-	if !t.judgesTiles() {
+// adviceOn tells the student, in a sentence for each departure, what the program does.
+func (h *hearing) adviceOn(m misreading) []string {
+	var advice []string
+	if !h.accepts(m.shape) {
+		advice = append(advice, "The program takes as neighbors "+neighborsInWords(m.shape))
+	}
+	switch {
+	case m.edges == torus && h.rule.edges == deadEdges:
+		advice = append(advice,
+			"The count carries on over the edges to the far side; cells beyond an edge should count as dead.")
+	case m.edges == deadEdges && h.rule.edges != deadEdges:
+		advice = append(advice, "The count stops at the edges, but should carry on at the far side.")
+	}
+	for _, mistake := range m.mistakes.each() {
+		_, meaning := mistake.describe()
+		advice = append(advice, meaning)
+	}
+	return advice
+}
+
+// neighborsInWords describes one of the shapes that a student might use by mistake.
+func neighborsInWords(s shape) string {
+	switch s {
+	case square:
+		return "all the cells within the distance, diagonals included."
+	case cross:
+		return "only the cells straight up, down, left and right."
+	default:
+		return "the cells whose rows plus columns away are within the distance."
+	}
+}
+
+// explainEnding draws what the run should have ended with, beside what it did.
+func (h *hearing) explainEnding(v *verdict) {
+	if h.claim != nil && !h.hasStabilized(h.rule, h.claim.after) {
+		claimed := h.board(min(h.boards-1, h.claim.after))
+		next := following(claimed, h.rule)
+		v.say("One more step was due, and would have changed the last board:")
+		v.compare(next, claimed, firstDifference(next, claimed), h.marks)
+		return
+	}
+	last := h.lastBoard()
+	final := h.final()
+	if final != nil && !final.equal(last) {
+		v.compare(last, final, firstDifference(last, final), h.marks)
+	}
+}
+
+// describeEnding adds how the run ended, since a right run may still have crashed.
+func (h *hearing) describeEnding(v *verdict) {
+	switch {
+	case h.claim != nil && v.outcome == judgedRight:
+		v.say("The run stabilized.")
+	case h.claim != nil:
+		v.say("The run says that it stabilized.")
+	case h.shows(h.lastBoard(), h.boards-1):
+		v.say("The run stabilized, and then was cut off or ended.")
+	case h.partial:
+		v.say("The run was cut off in the board after step %d.", h.lastStep())
+	default:
+		v.say("The run was cut off after step %d.", h.lastStep())
+	}
+	if h.lastLine != "" {
+		v.say("Its last line is %q.", h.lastLine)
+	}
+}
+
+// describeUntested adds the single faults that a program could have, and still print this right run.
+func (h *hearing) describeUntested(v *verdict) {
+	var names []string
+	if !h.judgesTiles() {
 		names = append(names, "the number of tiles")
 	}
-	for _, r := range t.readings() {
-		if t.departures(r) == 1 && (r.shape == t.rule.shape || t.wrongShape(r)) && t.wrongCells(r, 0) == 0 {
-			name, _ := t.describe(r)
-			if r.shape == t.rule.shape {
-				name = strings.TrimLeft(strings.TrimPrefix(name, "-neighbors "+r.shape.String()), ", ")
-			}
-			names = append(names, name)
+	for _, m := range h.misreadings() {
+		if h.departures(m) != 1 {
+			continue
+		}
+		switch {
+		case m.shape == h.rule.shape && h.explainsAll(m):
+			names = append(names, h.nameWithoutShape(m))
+		case !h.accepts(m.shape) && h.explainsAll(m):
+			names = append(names, h.nameOf(m))
 		}
 	}
-	return names
+	if len(names) > 0 {
+		v.say("not tested: %s", strings.Join(names, "; "))
+	}
 }
 
-// The words of a verdict.
-
-func firstDifference(a, b *board) (first image.Point) {
+// firstDifference returns the first cell, row by row, in which two boards differ.
+func firstDifference(a, b *board) image.Point {
+	var first image.Point
 	found := false
 	a.xor(b).eachLiveWord(func(x, y int, cells uint64) {
 		if !found {
-			first, found = image.Pt(x+bits.TrailingZeros64(cells), y), true
+			first = image.Pt(x+bits.TrailingZeros64(cells), y)
+			found = true
 		}
 	})
 	return first
 }
 
-func position(step int, at image.Point) string {
+// stepAndCell counts rows and columns from 1, as a person does.
+func stepAndCell(step int, at image.Point) string {
 	return fmt.Sprintf("step %d, row %d, column %d", step, at.Y+1, at.X+1)
 }
 
-func state(alive bool) string {
+func aliveOrDead(alive bool) string {
 	if alive {
 		return "alive"
 	}
 	return "dead"
 }
 
-// describeEnding adds how the run ended and, if it is right, what it did not test.
-func (t *trial) describeEnding(v *verdict) {
-	switch {
-	case t.claim != nil && v.outcome == judgedRight:
-		v.say("The run stabilized.")
-	case t.claim != nil:
-		v.say("The run says that it stabilized.")
-	case t.shows(t.board(t.boards-1), t.boards-1):
-		v.say("The run stabilized, and then was cut off or ended.")
-	case t.partial:
-		v.say("The run was cut off in the board after step %d.", t.lastStep())
-	default:
-		v.say("The run was cut off after step %d.", t.lastStep())
-	}
-	if t.lastLine != "" {
-		v.say("Its last line is %q.", t.lastLine)
-	}
-	if v.outcome == judgedRight {
-		if names := t.untested(); names != nil {
-			v.say("not tested: %s", strings.Join(names, "; "))
-		}
-	}
+// The picture of two boards side by side.
+//
+//	row  expected   found
+//	  1  A A d      A A d
+//	  2  A[A]d      A[d]d
+
+// maxComparedSide is the most rows and columns that are drawn of each board.
+const maxComparedSide = 20
+
+// A comparison draws the same window of two boards in the student's own marks.
+type comparison struct {
+	expected, found *board
+	window          image.Rectangle
+	live, dead      string // Each is padded to cellWidth.
+	cellWidth       int    // A mark takes this many columns of a terminal.
 }
 
-func (v *verdict) explainCell(r rule, before *board, at image.Point, step int) {
-	alive, neighbors := before.alive(at.X, at.Y), r.neighbors(before, at.X, at.Y)
-	plural := "s"
-	if neighbors == 1 {
-		plural = ""
-	}
-	v.say("In step %d this cell is %s and has %d live neighbor%s.", step-1, state(alive), neighbors, plural)
-	says, list := "A dead cell becomes alive", r.birth
-	if alive {
-		says, list = "A live cell stays alive", r.survive
-	}
-	v.say("%s only with a count in the list (%s), so in step %d it should be %s.",
-		says, shorten(list.spelled()), step, state(r.lives(alive, neighbors)))
-}
-
-// explainEnding shows what the last board turns into, beside what the run ends with.
-func (t *trial) explainEnding(v *verdict) {
-	if t.claim != nil && !t.hasStabilized(t.rule, t.claim.after) {
-		last := t.board(min(t.boards-1, t.claim.after))
-		next := following(last, t.rule)
-		v.say("One more step was due, and would have changed the last board:")
-		v.compare(next, last, firstDifference(next, last), t.marks)
-	} else if last, final := t.board(t.boards-1), t.final(); final != nil && !final.equal(last) {
-		v.compare(last, final, firstDifference(last, final), t.marks)
-	}
-}
-
-// compare draws two boards side by side in the student's own marks, or a window
-// of them around one cell.
+// compare draws two boards side by side or, if they are large, the part around one cell.
 func (v *verdict) compare(expected, found *board, around image.Point, m marks) {
-	const side = 20
-	size := image.Pt(min(side, found.width), min(side, found.height))
-	left := max(0, min(around.X-side/2, found.width-size.X))
-	top := max(0, min(around.Y-side/2, found.height-size.Y))
-	cellWidth, drawn := 1, map[bool]string{}
+	c := newComparison(expected, found, around, m)
+	v.say("Columns %d to %d, with the differences in [brackets]:", c.window.Min.X+1, c.window.Max.X)
+
+	const heading = " expected"
+	labelWidth := max(len("row"), len(strconv.Itoa(c.window.Max.Y)))
+	rowWidth := (c.cellWidth+1)*c.window.Dx() + 1 // There is a gap on both sides of each cell.
+	fill := strings.Repeat(" ", max(0, len(heading)-rowWidth))
+	v.say("%*s %-*s   found", labelWidth, "row", rowWidth, heading)
+	for y := c.window.Min.Y; y < c.window.Max.Y; y++ {
+		line := fmt.Sprintf("%*d %s%s  %s", labelWidth, y+1, c.row(expected, y), fill, c.row(found, y))
+		v.say("%s", strings.TrimRight(line, " "))
+	}
+}
+
+func newComparison(expected, found *board, around image.Point, m marks) comparison {
+	left, right := comparedRange(around.X, found.width)
+	top, bottom := comparedRange(around.Y, found.height)
+	cellWidth := 1
 	if isWide(m.live) || isWide(m.dead) {
 		cellWidth = 2
 	}
-	for alive, mark := range map[bool]rune{true: cmp.Or(m.live, '*'), false: cmp.Or(m.dead, ' ')} {
-		if drawn[alive] = string(mark); cellWidth == 2 && !isWide(mark) {
-			drawn[alive] += " "
+	padded := func(mark rune) string {
+		if cellWidth == 2 && !isWide(mark) {
+			return string(mark) + " "
 		}
+		return string(mark)
 	}
-	row := func(b *board, y int) (text string) {
-		for x, marked := left, false; x <= left+size.X; x++ {
-			inside, gap := x < left+size.X, " "
-			if differs := inside && expected.alive(x, y) != found.alive(x, y); differs && !marked {
-				gap, marked = "[", true
-			} else if !differs && marked {
-				gap, marked = "]", false
-			}
-			if text += gap; inside {
-				text += drawn[b.alive(x, y)]
-			}
-		}
-		return text
-	}
-	labelWidth, rowWidth := max(len("row"), len(strconv.Itoa(top+size.Y))), (cellWidth+1)*size.X+1
-	fill := strings.Repeat(" ", max(0, len(" expected")-rowWidth))
-	v.say("Columns %d to %d, with the differences in [brackets]:", left+1, left+size.X)
-	v.say("%*s %-*s   found", labelWidth, "row", rowWidth, " expected")
-	for y := top; y < top+size.Y; y++ {
-		v.say("%s", strings.TrimRight(fmt.Sprintf("%*d %s%s  %s", labelWidth, y+1, row(expected, y), fill, row(found, y)), " "))
+	// A mark is 0 if the transcript never shows it.
+	return comparison{
+		expected:  expected,
+		found:     found,
+		window:    image.Rect(left, top, right, bottom),
+		live:      padded(cmp.Or(m.live, '*')),
+		dead:      padded(cmp.Or(m.dead, ' ')),
+		cellWidth: cellWidth,
 	}
 }
 
-// replay types a transcript's own answers and Enters into the dialogue, and
-// plays from its own first board.
-func replay(c *console, name string, told hints) error {
-	var (
-		t       *trial
-		answers string
-	)
-	err := c.slowly("reading "+name, func() (err error) {
-		if t, err = loadTranscript(name, c.stdin, told); err == nil {
-			answers, err = t.retype()
+// comparedRange chooses the rows or the columns to draw, with n as near to their
+// middle as the sides of the board allow.
+func comparedRange(n, side int) (start, end int) {
+	length := min(maxComparedSide, side)
+	start = max(0, min(n-maxComparedSide/2, side-length))
+	return start, start + length
+}
+
+// row draws one row of either board. The brackets stand in the gaps, so that the columns stay in line.
+func (c comparison) row(b *board, y int) string {
+	var text strings.Builder
+	inBrackets := false
+	for x := c.window.Min.X; x < c.window.Max.X; x++ {
+		differs := c.expected.alive(x, y) != c.found.alive(x, y)
+		text.WriteString(gapBetween(inBrackets, differs))
+		inBrackets = differs
+		if b.alive(x, y) {
+			text.WriteString(c.live)
+		} else {
+			text.WriteString(c.dead)
 		}
+	}
+	text.WriteString(gapBetween(inBrackets, false))
+	return text.String()
+}
+
+// gapBetween opens a bracket where differences begin, and closes it where they end.
+func gapBetween(leftDiffers, rightDiffers bool) string {
+	switch {
+	case leftDiffers == rightDiffers:
+		return " "
+	case rightDiffers:
+		return "["
+	default:
+		return "]"
+	}
+}
+
+// Replaying.
+
+// replay prints the run that a transcript should have been. It types the
+// transcript's own answers and Enters into the dialogue, and plays from its own first board.
+func replay(c *console, name string, told hints) error {
+	var h *hearing
+	var answers string
+	err := c.slowly("reading "+name, func() (err error) {
+		h, err = loadTranscript(name, c.stdin, told)
+		if err != nil {
+			return err
+		}
+		answers, err = h.retype()
 		return err
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	c = c.typing(answers + string(t.enters))
-	s := t.played()
-	for q := range questionCount {
-		if t.asked[q] != nil {
-			if _, err := ask(c, q, &s); err != nil {
-				return err
-			}
+
+	c = c.typing(answers + string(h.enters))
+	s := h.played()
+	for _, q := range h.questionsAsked() {
+		if _, err := ask(c, q, &s); err != nil {
+			return err
 		}
 	}
+	// The run of a pattern asks nothing, and is drawn in stars.
 	look := tilesStyle
-	if answers == "" && (t.marks.live == '*' || t.marks.dead == ' ') { // a pattern's run
+	inStars := h.marks.live == '*' || h.marks.dead == ' '
+	if answers == "" && inStars {
 		look = starsStyle
 	}
-	g := newGame(t.board(0), nil, t.rule)
-	g.step = int64(t.firstStep)
+	g := newGame(h.board(0), nil, h.rule)
+	g.step = int64(h.firstStep)
 	return playPrinted(c, g, ending{lastStep: noLastStep, longestPeriod: maxPeriod}, look, waitForEnter(c))
 }
 
+func (h *hearing) questionsAsked() []question {
+	var asked []question
+	for q := range questionCount {
+		if h.asked[q] != nil {
+			asked = append(asked, q)
+		}
+	}
+	return asked
+}
+
 // played returns the settings of the run, with what only its boards show.
-func (t *trial) played() settings {
-	s := t.settings
-	s.width, s.height = t.cells.width, t.cells.height
+func (h *hearing) played() settings {
+	s := h.settings
+	s.width = h.cells.width
+	s.height = h.cells.height
 	if !s.knows(tilesTopic) {
-		s.tiles = t.board(0).population()
+		s.tiles = h.board(0).population()
 	}
 	return s
 }
 
 // retype returns the lines that answer the questions which the transcript asked.
-func (t *trial) retype() (string, error) {
+func (h *hearing) retype() (string, error) {
 	var lines strings.Builder
-	played := t.played()
-	refusal := func(q question, answer string) error {
-		s := played
-		return s.set(q, answer)
-	}
-	for q := range questionCount {
-		e := t.asked[q]
-		if e == nil {
-			continue
-		}
-		for _, try := range e.answers[:max(0, len(e.answers)-1)] {
-			if refusal(q, try) != nil {
+	played := h.played()
+	for _, q := range h.questionsAsked() {
+		typed := h.asked[q]
+		// An earlier try that this program would accept is left out, as it would end the question.
+		earlierTries := typed.answers[:max(0, len(typed.answers)-1)]
+		for _, try := range earlierTries {
+			if _, refusal := played.after(q, try); refusal != nil {
 				lines.WriteString(try + "\n")
 			}
 		}
-		// Keep the answer as it was typed, unless it is missing or a flag overrides it.
-		answer, s := e.answer(), played
-		if s.set(q, answer) != nil || s.answer(q) != played.answer(q) {
-			answer = played.answer(q)
-		}
-		if err := refusal(q, answer); err != nil {
-			return "", fmt.Errorf("cannot replay the answer %q, which this program refuses: %w", shorten(answer), err)
+		answer := answerAsPlayed(played, q, typed.answer())
+		if _, refusal := played.after(q, answer); refusal != nil {
+			return "", fmt.Errorf("cannot replay the answer %q, which this program refuses: %w",
+				shorten(answer), refusal)
 		}
 		lines.WriteString(answer + "\n")
 	}
 	return lines.String(), nil
+}
+
+// answerAsPlayed keeps an answer as it was typed, unless it is missing or a flag overrides it.
+func answerAsPlayed(played settings, q question, typed string) string {
+	s, refusal := played.after(q, typed)
+	if refusal == nil && s.answer(q) == played.answer(q) {
+		return typed
+	}
+	return played.answer(q)
+}
+
+// after returns what an answer would make of the settings, or its refusal.
+func (s settings) after(q question, answer string) (settings, error) {
+	refusal := s.set(q, answer)
+	return s, refusal
 }

@@ -14,7 +14,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,10 +25,17 @@ import (
 const (
 	defaultTimeout = 10 * time.Second
 	defaultSteps   = 5
-	enters         = 200 // after the answers: enough steps to flush a C program's buffer
 
-	maxOutput, maxOwnOutput = 256 << 10, 16 << 20 // for a built-in script, and for the grader's own
+	// So many Enters follow the answers of a built-in script. A C program shows
+	// nothing until its buffer is full, and that may take many steps.
+	scriptEnters = 200
 
+	// A program is stopped once it has printed this much. The grader's own script
+	// may ask for a far larger board than the built-in ones do.
+	maxOutput    = 256 << 10
+	maxOwnOutput = 16 << 20
+
+	// In this test every cell dies at once, so a program must stop within a few boards.
 	stableTest       = "stable"
 	mostStableBoards = 5
 )
@@ -37,12 +43,12 @@ const (
 // A class is the programs to grade, and how.
 type class struct {
 	programs []string
-	with     string // the words that run a program, or ""
-	timeout  time.Duration
-	steps    int    // that a program must show, or -1 for the default
-	script   []byte // the grader's own, or nil
-	told     hints
-	csv      bool
+	with     string        // These words run a program. If there are none, it runs by itself.
+	timeout  time.Duration // A program has this long for each test.
+	steps    int           // A program must show so many steps, or defaultSteps if this is -1.
+	script   []byte        // If the grader has given a script, it is the only test.
+	told     hints         // The flags say this about every run.
+	csv      bool          // The results are printed as a gradebook, and not as reports.
 }
 
 // A test is a script, and what is known of the run that it should give.
@@ -50,80 +56,83 @@ type test struct {
 	name      string
 	input     []byte
 	told      hints
-	refused   [questionCount]string // the answers in it that must be
+	refused   [questionCount]string // The script gives these bad answers, which a program must refuse.
 	maxOutput int
 }
 
 //go:embed examples/grading/*.txt
 var scripts embed.FS
 
-func (c class) tests() (tests []test) {
-	if c.script != nil {
-		return []test{{name: "answers", input: c.script, told: c.told, maxOutput: maxOwnOutput}}
+// tests returns the grader's own test, or else the five that are built in.
+func (job class) tests() []test {
+	if job.script != nil {
+		return []test{{name: "answers", input: job.script, told: job.told, maxOutput: maxOwnOutput}}
 	}
+	var tests []test
 	for _, name := range []string{"sample", "conway", "counts", "distance", stableTest} {
-		script, _ := scripts.ReadFile("examples/grading/" + name + ".txt") // embedded, so it is there
-		t := test{name: name, told: c.told, maxOutput: maxOutput}
-		t.input = append(script, bytes.Repeat([]byte("\n"), enters+min(max(0, c.steps-defaultSteps), maxOutput))...)
-		// The answers that count are those that this program would accept. They leave the shape open.
-		accepted, q := settings{known: ruleTopic | tilesTopic}, askSize
-		for _, line := range strings.Split(strings.TrimSpace(string(script)), "\n") {
-			if accepted.set(q, line) == nil {
-				q++
-			} else {
-				t.refused[q] = line
-			}
-		}
-		t.told.given = c.told.given.over(accepted)
-		tests = append(tests, t)
+		tests = append(tests, job.builtinTest(name))
 	}
 	return tests
 }
 
-// grade prints each program's score, in the order given.
-func grade(c *console, job class) (worst outcome, err error) {
+func (job class) builtinTest(name string) test {
+	script, _ := scripts.ReadFile("examples/grading/" + name + ".txt") // It is embedded, so it is there.
+	accepted, refused := sortAnswers(string(script))
+	told := job.told
+	told.given = told.given.over(accepted)
+
+	// No program can show more steps than it may print bytes.
+	extraSteps := min(max(0, job.steps-defaultSteps), maxOutput)
+	enters := bytes.Repeat([]byte("\n"), scriptEnters+extraSteps)
+	return test{name: name, input: append(script, enters...), told: told, refused: refused, maxOutput: maxOutput}
+}
+
+// sortAnswers parts the lines of a script into those that this program accepts
+// and those that it refuses. No answer chooses a shape, so that stays open.
+func sortAnswers(script string) (accepted settings, refused [questionCount]string) {
+	accepted.known = ruleTopic | tilesTopic
+	q := askSize
+	for _, line := range strings.Split(strings.TrimSpace(script), "\n") {
+		refusal := accepted.set(q, line)
+		if refusal != nil {
+			refused[q] = line
+			continue
+		}
+		q++
+	}
+	return accepted, refused
+}
+
+// grade runs the programs on every core, and prints their scores in the order given.
+func grade(c *console, job class) (outcome, error) {
 	if job.steps < 0 {
 		job.steps = defaultSteps
 	}
 	tests := job.tests()
-	verdicts := make([]chan verdict, len(job.programs)*len(tests))
-	for i := range verdicts {
-		verdicts[i] = make(chan verdict, 1)
-	}
-	// The programs do not see Ctrl-C, so however this ends, they are stopped and waited for.
-	ctx, cancel := context.WithCancel(c.ctx)
-	stopped := make(chan struct{})
-	defer func() { cancel(); <-stopped }()
+	runs := len(job.programs) * len(tests)
 	var done atomic.Int64
-	go func() {
-		defer close(stopped)
-		forEach(ctx, int64(len(verdicts)), func(i int64) {
-			verdicts[i] <- job.try(ctx, job.programs[int(i)/len(tests)], tests[int(i)%len(tests)])
-			done.Add(1)
-		})
-	}()
+	next, stop := inOrder(c.ctx, runs, func(ctx context.Context, i int) verdict {
+		defer done.Add(1)
+		return job.try(ctx, job.programs[i/len(tests)], tests[i%len(tests)])
+	})
+	// The programs do not see Ctrl-C, so however this ends, they are stopped and waited for.
+	defer stop()
 
 	if job.csv {
-		heading := []string{"program", "passed", "tests"}
-		for _, t := range tests {
-			heading = append(heading, t.name)
-		}
-		printCSV(c, heading)
+		printGradebookHeading(c, tests)
 	}
 	start := time.Now()
-	for i, name := range job.programs {
-		results := make([]verdict, len(tests))
-		stop := c.showProgress(start, func() string { return fmt.Sprintf("%d of %d runs", done.Load(), len(verdicts)) })
-		for j := range results {
-			select {
-			case results[j] = <-verdicts[i*len(tests)+j]:
-			case <-ctx.Done():
-			}
+	progress := func() string { return fmt.Sprintf("%d of %d runs", done.Load(), runs) }
+	worst := judgedRight
+	for _, program := range job.programs {
+		hideProgress := c.showProgress(start, progress)
+		card, err := fillScorecard(program, tests, next)
+		hideProgress()
+		if err != nil {
+			return worst, err
 		}
-		if stop(); c.interrupted() != nil {
-			return worst, c.interrupted()
-		}
-		worst = max(worst, job.report(c, name, tests, results))
+		job.report(c, card)
+		worst = max(worst, card.worst())
 		if err := c.out.Flush(); err != nil {
 			return worst, err
 		}
@@ -131,46 +140,107 @@ func grade(c *console, job class) (worst outcome, err error) {
 	return worst, nil
 }
 
-// report prints one program's results, and returns the worst.
-func (job class) report(c *console, name string, tests []test, results []verdict) (worst outcome) {
-	passed, outcomes := 0, []string{}
-	for _, v := range results {
-		worst, outcomes = max(worst, v.outcome), append(outcomes, v.outcome.String())
-		if v.outcome == judgedRight {
-			passed++
+// A scorecard is how one program did in all the tests.
+type scorecard struct {
+	program string
+	results []testResult
+}
+
+// A testResult is a verdict, with the name of its test.
+type testResult struct {
+	test string
+	verdict
+}
+
+// fillScorecard waits for the next verdict once for each test.
+func fillScorecard(program string, tests []test, next func() (verdict, error)) (scorecard, error) {
+	card := scorecard{program: program}
+	for _, t := range tests {
+		v, err := next()
+		if err != nil {
+			return scorecard{}, err
+		}
+		card.results = append(card.results, testResult{test: t.name, verdict: v})
+	}
+	return card, nil
+}
+
+func (card scorecard) failures() []testResult {
+	var failures []testResult
+	for _, result := range card.results {
+		if result.outcome != judgedRight {
+			failures = append(failures, result)
 		}
 	}
-	if job.csv {
-		printCSV(c, append([]string{asText(name), strconv.Itoa(passed), strconv.Itoa(len(tests))}, outcomes...))
-	} else {
-		c.print(fmt.Sprintf("%s: %d of %d\n", harmless(name), passed, len(tests)))
-		explained := false
-		for j, v := range results {
-			if v.outcome != judgedRight {
-				if explained {
-					v.detail = nil
-				}
-				v.print(c, "  ", tests[j].name)
-				explained = true
-			}
-		}
-	}
-	if j := slices.IndexFunc(results, func(v verdict) bool { return v.outcome == notJudged }); j >= 0 {
-		c.note("%s: %s: %s", name, tests[j].name, results[j].line)
+	return failures
+}
+
+func (card scorecard) passed() int { return len(card.results) - len(card.failures()) }
+
+func (card scorecard) worst() outcome {
+	worst := judgedRight
+	for _, result := range card.results {
+		worst = max(worst, result.outcome)
 	}
 	return worst
 }
 
+// report prints a scorecard. A test that was not judged needs the grader's
+// attention, so the first of those is noted on standard error too.
+func (job class) report(c *console, card scorecard) {
+	if job.csv {
+		card.printGradebookRow(c)
+	} else {
+		card.printReport(c)
+	}
+	for _, result := range card.results {
+		if result.outcome == notJudged {
+			c.note("%s: %s: %s", card.program, result.test, result.line)
+			return
+		}
+	}
+}
+
+// printReport prints the score and each failure. One bug tends to fail several
+// tests, so only the first failure is explained.
+func (card scorecard) printReport(c *console) {
+	c.print(fmt.Sprintf("%s: %d of %d\n", harmless(card.program), card.passed(), len(card.results)))
+	for i, failure := range card.failures() {
+		if i > 0 {
+			failure.detail = nil
+		}
+		failure.print(c, "  ", failure.test)
+	}
+}
+
+func printGradebookHeading(c *console, tests []test) {
+	heading := []string{"program", "passed", "tests"}
+	for _, t := range tests {
+		heading = append(heading, t.name)
+	}
+	printCSV(c, heading)
+}
+
+func (card scorecard) printGradebookRow(c *console) {
+	row := []string{asText(card.program), strconv.Itoa(card.passed()), strconv.Itoa(len(card.results))}
+	for _, result := range card.results {
+		row = append(row, result.outcome.String())
+	}
+	printCSV(c, row)
+}
+
+// printCSV checks for no error, since c.out keeps any until it is flushed.
 func printCSV(c *console, record []string) {
 	w := csv.NewWriter(c.out)
 	w.Write(record)
-	w.Flush() // c.out keeps any error
+	w.Flush()
 }
 
 // asText keeps a spreadsheet from taking a name for a formula.
 func asText(name string) string {
+	const formulaSigns = "=+-@"
 	name = harmless(strings.ReplaceAll(name, "\t", "\uFFFD"))
-	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 {
+	if strings.IndexAny(strings.TrimSpace(name), formulaSigns) == 0 {
 		return "'" + name
 	}
 	return name
@@ -332,7 +402,7 @@ func (job class) judge(t test, output []byte, how string) (v verdict, final bool
 		}
 		return wrongAt(0, how), false
 	}
-	run, err := openTrial(read, t.told)
+	run, err := openHearing(read, t.told)
 	if err != nil {
 		return unjudged(err), false
 	}
