@@ -130,6 +130,14 @@ func (p *plainStepper) hash() uint64 { return hashOf(p.now) }
 
 func (p *plainStepper) fork() stepper { return &plainStepper{rule: p.rule, now: p.now.clone()} }
 
+func (e *engine) fork() stepper {
+	var colorB *board
+	if e.rule.twoColors {
+		colorB = e.colorB().clone()
+	}
+	return newEngine(e.board().clone(), colorB, e.rule)
+}
+
 // Noticing a repeat. To keep every board would take too much memory, so only
 // their hashes are kept. When one comes again, playing on shows whether the
 // board really does.

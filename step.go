@@ -233,14 +233,6 @@ func (e *engine) population() (live, colorB int) {
 
 func (e *engine) hash() uint64 { return e.hashes[e.current()] }
 
-func (e *engine) fork() stepper {
-	var colorB *board
-	if e.rule.twoColors {
-		colorB = e.colorB().clone()
-	}
-	return newEngine(e.board().clone(), colorB, e.rule)
-}
-
 func (e *engine) advance() error {
 	if e.outgrown != nil {
 		return e.outgrown
