@@ -104,7 +104,7 @@ func (c *census) take(ctx context.Context, s settings, job search) error {
 		random := rand.New(rand.NewPCG(job.seed, uint64(number)))
 		start := randomBoard(s.width, s.height, s.tiles, random)
 		g := newEngineGame(start, nil, s.rule)
-		if playUntilSettled(ctx, g, job.steps) {
+		if playUntilStable(ctx, g, job.steps) {
 			c.addSettled(splitIntoObjects(g, known))
 		} else {
 			c.addUnsettled()
@@ -113,8 +113,8 @@ func (c *census) take(ctx context.Context, s settings, job search) error {
 	return ctx.Err()
 }
 
-// playUntilSettled plays g no further than lastStep, and reports whether it stabilized.
-func playUntilSettled(ctx context.Context, g *game, lastStep int64) bool {
+// playUntilStable plays g no further than lastStep, and reports whether it stabilized.
+func playUntilStable(ctx context.Context, g *game, lastStep int64) bool {
 	for !g.hasStabilized(ctx, maxPeriod) {
 		if g.step >= lastStep {
 			return false
@@ -192,7 +192,7 @@ func builtinNames(r rule) map[object]string {
 	const longestPeriod = 30 // This is twice that of any of them in Conway's rule.
 	names := map[object]string{}
 	for _, b := range builtins() {
-		cells := ownPattern(b.text).liveCells()
+		cells := b.board().liveCells()
 		o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod)
 		if ok && names[o] == "" {
 			names[o] = b.name
@@ -251,7 +251,7 @@ func splitIntoObjects(g *game, known *smallObjects) []object {
 func overlayPhases(g *game) *board {
 	overlay := g.board().clone()
 	for range g.period {
-		g.stepper.advance() // This cannot fail, as the game has been through these boards before.
+		g.advance(context.Background()) // This cannot fail, as the game has been through these boards before.
 		g.board().eachLiveWord(overlay.add)
 	}
 	return overlay
@@ -423,17 +423,17 @@ const (
 // and its zero value is ready for use.
 type smallObjects struct {
 	sync.RWMutex
-	byShape map[smallShape]object
+	byShape map[smallPattern]object
 }
 
-// A smallShape is what runAlone is given, wherever on the board that was.
-type smallShape struct {
+// A smallPattern is what runAlone is given, wherever on the board that was.
+type smallPattern struct {
 	homeSize image.Point
 	cells    uint64 // There is a byte for each row of the home, and a bit for each cell.
 }
 
-func smallShapeOf(cells []image.Point, home image.Rectangle) smallShape {
-	shape := smallShape{homeSize: home.Size()}
+func smallPatternOf(cells []image.Point, home image.Rectangle) smallPattern {
+	shape := smallPattern{homeSize: home.Size()}
 	for _, at := range cells {
 		inHome := at.Sub(home.Min)
 		shape.cells |= 1 << (inHome.Y*smallObjectSide + inHome.X)
@@ -441,18 +441,18 @@ func smallShapeOf(cells []image.Point, home image.Rectangle) smallShape {
 	return shape
 }
 
-func (known *smallObjects) lookUp(shape smallShape) (o object, ok bool) {
+func (known *smallObjects) lookUp(shape smallPattern) (o object, ok bool) {
 	known.RLock()
 	defer known.RUnlock()
 	o, ok = known.byShape[shape]
 	return o, ok
 }
 
-func (known *smallObjects) remember(shape smallShape, o object) {
+func (known *smallObjects) remember(shape smallPattern, o object) {
 	known.Lock()
 	defer known.Unlock()
 	if known.byShape == nil {
-		known.byShape = map[smallShape]object{}
+		known.byShape = map[smallPattern]object{}
 	}
 	if len(known.byShape) < maxSmallObjects {
 		known.byShape[shape] = o
@@ -464,7 +464,7 @@ func (s *splitter) identify(cells []image.Point, home image.Rectangle) (o object
 	if max(home.Dx(), home.Dy()) > smallObjectSide {
 		return runAlone(cells, home, s.rule, s.period)
 	}
-	shape := smallShapeOf(cells, home)
+	shape := smallPatternOf(cells, home)
 	o, ok = s.known.lookUp(shape)
 	if ok {
 		// It may be known from a board with a longer period. The answer must be

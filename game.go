@@ -188,7 +188,7 @@ type history struct {
 // A slot has two uses: it holds one step, and it heads one bucket of the table.
 type slot struct {
 	hash    uint64 // This is the hash of the slot's step.
-	earlier uint32 // This step came before that one in its bucket, or is 0.
+	earlier uint32 // This is the previous step in the same bucket, or 0.
 	latest  uint32 // This is the newest step in the slot's own bucket, or 0.
 }
 

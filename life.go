@@ -6,9 +6,9 @@ package main
 // generation to the next, the fate of a cell depends on two things: whether it
 // is alive, and how many of its neighbors are.
 //
-// A game of the size that a course plays runs on this very code, so a change
-// made here shows at once. Only large or long games take a quicker way to the
-// same boards: see courseSized in game.go.
+// A game of the size that a course plays takes its first hundred steps with this
+// very code, so a change made here shows at once. Other work takes a quicker way
+// to the same boards, and need not heed the change: see courseSized in game.go.
 
 import (
 	"cmp"
@@ -16,7 +16,9 @@ import (
 	"slices"
 )
 
-// A rule says which cells are alive in the next generation.
+// A rule says which cells are alive in the next generation. The dialogue fills it
+// in from the answers. In the rule that John Conway chose, a cell survives with 2
+// or 3 live neighbors, is born with 3, and has its neighbors at distance 1.
 type rule struct {
 	survive  counts // A live cell with this many live neighbors stays alive.
 	birth    counts // A dead cell with this many becomes alive.
@@ -27,18 +29,6 @@ type rule struct {
 	// In the variant called Immigration, each live cell has one of two colors.
 	// The colors do not change which cells live.
 	twoColors bool
-}
-
-// conway is the rule that John Conway chose: a cell survives with two or three
-// live neighbors, and is born with exactly three.
-func conway() rule {
-	return rule{
-		survive:  counts{{low: 2, high: 3}},
-		birth:    counts{{low: 3, high: 3}},
-		distance: 1,
-		shape:    square,
-		edges:    deadEdges,
-	}
 }
 
 // generation returns the board that follows now. All cells change at once, so
@@ -178,7 +168,7 @@ func (e edges) locate(b *board, x, y int) (column, row int) {
 }
 
 // randomBoard has exactly tiles live cells, and every such board is as likely.
-// Each cell in turn is alive with the chance of tiles left over cells left.
+// Each cell in turn is alive with the chance (tiles left) / (cells left).
 // Golden transcripts depend on these very draws, so they must never change.
 func randomBoard(width, height, tiles int, random *rand.Rand) *board {
 	b := newBoard(width, height)

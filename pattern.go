@@ -42,6 +42,9 @@ var (
 		"100,000 blocks of 64x64, within 1,000,000,000 cells of the middle", errPatternSize)
 )
 
+// readBufferSize is how many bytes of a file are looked at in one go.
+const readBufferSize = 64 << 10
+
 // A pattern is what a file says.
 type pattern struct {
 	cells  *board          // These are the live cells, in the file's own columns and rows.
@@ -362,11 +365,10 @@ func listBuiltins(c *console) error {
 	return nil
 }
 
-// ownPattern reads text that is known to be sound, because it is built in or
-// this program wrote it. The board that it returns is just the pattern's box.
-func ownPattern(text string) *board {
+// board returns a built-in pattern on a board of just its box. Its text is known to be sound.
+func (b builtin) board() *board {
 	p := newPattern()
-	p.read(strings.NewReader(text), marks{})
+	p.read(strings.NewReader(b.text), marks{})
 	return p.cells.moved(p.box.Min.Mul(-1), p.box.Dx(), p.box.Dy())
 }
 
@@ -455,7 +457,7 @@ type head struct {
 // read fills in p from clean text in any format. After an error, p still holds
 // the file's rule.
 func (p *pattern) read(r io.Reader, m marks) error {
-	in := bufio.NewReaderSize(r, maxAnswer)
+	in := bufio.NewReaderSize(r, readBufferSize)
 	var h head
 	var badHeader error // This is reported only if no good header follows.
 	atEnd := false
@@ -521,7 +523,7 @@ func (h *head) countTextLine(start int) {
 
 // followedBy reads the whole file again from its start, where rest is what the head left unread.
 func (h *head) followedBy(rest io.Reader) *bufio.Reader {
-	return bufio.NewReaderSize(io.MultiReader(bytes.NewReader(h.text), rest), maxAnswer)
+	return bufio.NewReaderSize(io.MultiReader(bytes.NewReader(h.text), rest), readBufferSize)
 }
 
 // refuseOtherFormats knows some formats by their first line, so that it can say what to do about them.
@@ -744,7 +746,7 @@ const (
 // readRest reads to the end of in, even past the !, because damage to an
 // archive shows only at its end.
 func (r *rleReader) readRest(in io.Reader) error {
-	buffer := make([]byte, maxAnswer)
+	buffer := make([]byte, readBufferSize)
 	held := 0 // The buffer starts with this many bytes of an unfinished character.
 	for {
 		n, readErr := io.ReadAtLeast(in, buffer[held:], 1)
@@ -1027,7 +1029,7 @@ func shortCount(c byte) (length uint64, digits int) {
 // isShortRunMark is mark == 'b' || mark == 'o' in one test. It looks the mark up
 // in a set that has a bit for each letter from b on.
 func isShortRunMark(mark byte) bool {
-	const set = 1<<('b'-'b') | 1<<('o'-'b')
+	const set = 1 | 1<<('o'-'b')
 	return set>>(mark-'b')&1 == 1
 }
 
@@ -1352,7 +1354,7 @@ func (g *gridReader) eachLine(r io.Reader, visit func(gridLine) error) error {
 			return n, err
 		})
 	}
-	return eachTextLine(bufio.NewReaderSize(in, maxAnswer), 0, func(raw string, number int) error {
+	return eachTextLine(bufio.NewReaderSize(in, readBufferSize), 0, func(raw string, number int) error {
 		text := strings.TrimFunc(raw, isBlank)
 		if g.lists && !isComment(text) {
 			raw = "[" + strings.TrimLeft(raw, "[, \t") + "]"
@@ -1666,8 +1668,8 @@ func writePlaintext(w io.Writer, b *board) {
 	newPrinter(dotsStyle).display(starsToLetters, b, nil)
 }
 
-// planeComment marks a file that was saved from the endless plane. RLE itself
-// has no way to say so, but to leave the grid out of the rule.
+// planeComment marks a file that was saved from the endless plane. Its rule has no
+// grid, and without this comment it would be read onto a board with edges.
 const planeComment = "#C edges: none"
 
 // writeRLE writes the whole board as the box and its grid in the rule, so that

@@ -40,7 +40,7 @@ func (s *settings) setSize(answer string) error {
 		return errNotWhole
 	}
 	if min(width, height) < 1 || max(width, height) > maxSide {
-		return fmt.Errorf("size must be from 1 to %d", maxSide)
+		return errSizeRange
 	}
 	s.width = width
 	s.height = height
@@ -119,6 +119,67 @@ func (s settings) checkTiles() error {
 	return nil
 }
 
+// set stores the answer to q, or returns its refusal.
+func (s *settings) set(q question, answer string) error {
+	switch q {
+	case askSize:
+		return s.setSize(answer)
+	case askSurvive:
+		return s.setSurvive(answer)
+	case askBirth:
+		return s.setBirth(answer)
+	case askDistance:
+		return s.setDistance(answer)
+	default:
+		return s.setTiles(answer)
+	}
+}
+
+// Asking.
+
+// startDialogue asks what the given settings leave open, and places the tiles.
+func startDialogue(c *console, given settings, seed uint64) (*game, error) {
+	s, err := askQuestions(c, given)
+	if err != nil {
+		return nil, err
+	}
+	var g *game
+	err = c.slowly("placing tiles", func() error {
+		random := rand.New(rand.NewPCG(seed, 0))
+		g = newRandomGame(randomBoard(s.width, s.height, s.tiles, random), s.rule)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// askQuestions asks the five in turn, but for any that a flag has answered.
+func askQuestions(c *console, given settings) (settings, error) {
+	s := given
+	var typedLists []string
+	for q := range questionCount {
+		if !given.knows(q.topic()) {
+			answer, err := ask(c, q, &s)
+			if err != nil {
+				return s, err
+			}
+			if q.isList() {
+				typedLists = append(typedLists, answer)
+			}
+		}
+		// A good answer can still rule out a flag, as a size of 3 does -tiles 10.
+		if err := s.check(); err != nil {
+			return s, err
+		}
+		if q == askDistance {
+			noteOutOfReach(c, s.rule, typedLists...)
+		}
+	}
+	return s, nil
+}
+
 const (
 	reenterPrompt = ", re-enter: "
 
@@ -152,7 +213,7 @@ func ask(c *console, q question, s *settings) (string, error) {
 
 // The game.
 
-// play is the loop of every run: display the board, pause, stop if the board
+// play is the loop of every run that is shown: display the board, pause, stop if the board
 // has stabilized, and otherwise go on to the next generation.
 func play(ctx context.Context, g *game, end ending, display func() error, wait pause) error {
 	for {
@@ -168,7 +229,7 @@ func play(ctx context.Context, g *game, end ending, display func() error, wait p
 		if g.hasStabilized(ctx, end.longestPeriod) {
 			return nil
 		}
-		if err := g.advance(ctx); err != nil {
+		if err := g.advance(ctx); err != nil { // This leads to generation, in life.go.
 			return err
 		}
 	}
@@ -232,50 +293,7 @@ func announceStabilized(c *console, g *game) {
 	c.print("Board has stabilized, final state:\n")
 }
 
-// That is the whole handout. The rest of this file starts the dialogue, and
-// fits it to the flags, which may have answered some questions already.
-
-// startDialogue asks what the given settings leave open, and places the tiles.
-func startDialogue(c *console, given settings, seed uint64) (*game, error) {
-	s, err := askQuestions(c, given)
-	if err != nil {
-		return nil, err
-	}
-	var g *game
-	err = c.slowly("placing tiles", func() error {
-		random := rand.New(rand.NewPCG(seed, 0))
-		g = newRandomGame(randomBoard(s.width, s.height, s.tiles, random), s.rule)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return g, nil
-}
-
-func askQuestions(c *console, given settings) (settings, error) {
-	s := given
-	var typedLists []string
-	for q := range questionCount {
-		if !given.knows(q.topic()) {
-			answer, err := ask(c, q, &s)
-			if err != nil {
-				return s, err
-			}
-			if q.isList() {
-				typedLists = append(typedLists, answer)
-			}
-		}
-		// A good answer can still rule out a flag, as a size of 3 does -tiles 10.
-		if err := s.check(); err != nil {
-			return s, err
-		}
-		if q == askDistance {
-			noteOutOfReach(c, s.rule, typedLists...)
-		}
-	}
-	return s, nil
-}
+// That is the whole handout. The rest of this file fits it to the flags.
 
 // check refuses settings that do not go together. Nobody is there to re-enter
 // what came from flags or a file, so this ends the run.
@@ -295,32 +313,23 @@ func (s settings) check() error {
 	return nil
 }
 
-// A questionParts joins a question's prompt, its method, and the topic of the
-// settings that it fills in.
-type questionParts struct {
-	prompt string
-	set    func(s *settings, answer string) error
-	topic  topics
+func (q question) prompt() string {
+	return [...]string{sizePrompt, survivePrompt, birthPrompt, distancePrompt, tilesPrompt}[q]
 }
 
-func (q question) parts() questionParts {
-	return [questionCount]questionParts{
-		askSize:     {sizePrompt, (*settings).setSize, sizeTopic},
-		askSurvive:  {survivePrompt, (*settings).setSurvive, ruleTopic},
-		askBirth:    {birthPrompt, (*settings).setBirth, ruleTopic},
-		askDistance: {distancePrompt, (*settings).setDistance, ruleTopic},
-		askTiles:    {tilesPrompt, (*settings).setTiles, tilesTopic},
-	}[q]
+// topic is the part of the settings that q asks about.
+func (q question) topic() topics {
+	switch q {
+	case askSize:
+		return sizeTopic
+	case askTiles:
+		return tilesTopic
+	default:
+		return ruleTopic
+	}
 }
-
-func (q question) prompt() string { return q.parts().prompt }
-
-func (q question) topic() topics { return q.parts().topic }
 
 func (q question) isList() bool { return q == askSurvive || q == askBirth }
 
 // String is the prompt without its colon, to be quoted in a message.
 func (q question) String() string { return strings.TrimSuffix(q.prompt(), ": ") }
-
-// set stores the answer to q, or returns its refusal.
-func (s *settings) set(q question, answer string) error { return q.parts().set(s, answer) }

@@ -69,6 +69,20 @@ func (s settings) over(under settings) settings {
 	return s
 }
 
+// conway is the rule that John Conway chose: a cell survives with two or three
+// live neighbors, and is born with exactly three.
+func conway() rule {
+	return rule{
+		survive:  counts{{low: 2, high: 3}},
+		birth:    counts{{low: 3, high: 3}},
+		distance: 1,
+		shape:    square,
+		edges:    deadEdges,
+	}
+}
+
+var errSizeRange = fmt.Errorf("size must be from 1 to %d", maxSide)
+
 // textbook is the default for a run that asks nothing. With its heading and its
 // pause, a step fills a terminal of 80x24.
 func textbook() settings { return settings{width: 80, height: 22, rule: conway()} }
@@ -192,7 +206,7 @@ func noteOutOfReach(c *console, r rule, typed ...string) {
 	for _, list := range typed {
 		var beyond []string
 		for _, item := range listItems(list) {
-			if one, _ := parseCounts(item); len(one) == 1 && one[0].high > most {
+			if s, ok := parseCountSpan(item); ok && s.high > most {
 				beyond = append(beyond, item)
 			}
 		}
@@ -279,7 +293,7 @@ const (
 	ruleEnding    = `(?:/[CG]?(?P<states>\d+))?(?P<shape>[VH]?)$`
 )
 
-// These four all say Conway's rule, with one digit to a count.
+// These are the notations with one digit to a count. Each example is Conway's rule.
 var (
 	birthFirst   = lazy(`^B` + birthDigits + `(?:[/_]?S` + surviveDigits + `)?` + ruleEnding) // B3/S23
 	surviveFirst = lazy(`^S` + surviveDigits + `/?B` + birthDigits + ruleEnding)              // S23/B3
@@ -541,7 +555,7 @@ func (s *settings) setGrid(grid string) error {
 	s.rule.edges = e
 	s.known |= edgesTopic
 	if max(width, height) > maxSide {
-		return fmt.Errorf("size must be from 1 to %d", maxSide)
+		return errSizeRange
 	}
 	s.width, s.height = width, height
 	s.known |= sizeTopic
@@ -561,7 +575,7 @@ func edgesOfGrid(m ruleMatch) (e edges, ok bool) {
 
 // Writing a rule.
 
-// on writes the rule with the grid suffix for a board. The endless plane has none.
+// on writes the rule with the grid suffix for a board. For the endless plane it writes none.
 func (r rule) on(b *board) string {
 	if r.edges == noEdges {
 		return r.String()

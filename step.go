@@ -94,7 +94,7 @@ type sector struct {
 	at            place
 
 	seed    uint64                        // The keys of its hashes start from this.
-	around  [sideCount]*sector            // These are its neighbors, and itself.
+	around  [directionCount]*sector       // These are its neighbors, and itself.
 	changed change                        // This is what the latest step did.
 	hashes  [layerCount][bandCount]uint64 // Each band of each patch has one.
 }
@@ -106,19 +106,19 @@ func (s *sector) lastRow() int { return inPatch(int(s.rows) - 1) }
 
 func (s *sector) lastColumn() int { return inPatch(int(s.columns) - 1) }
 
-// A side is one of the nine places around a sector, numbered in reading order.
+// A direction leads to one of the nine places around a sector, numbered in reading order.
 // A corner is written as a sum, such as west+up.
-type side int
+type direction int
 
 const (
-	west, itself, east side = 3, 4, 5
-	up, down           side = -3, 3
-	sideCount               = 9
+	west, itself, east direction = 3, 4, 5
+	up, down           direction = -3, 3
+	directionCount               = 9
 )
 
-func (d side) opposite() side { return sideCount - 1 - d }
+func (d direction) opposite() direction { return directionCount - 1 - d }
 
-func (d side) offset() (dx, dy int) { return int(d%3) - 1, int(d/3) - 1 }
+func (d direction) offset() (dx, dy int) { return int(d%3) - 1, int(d/3) - 1 }
 
 // A change says where a sector differs from two steps ago.
 type change struct {
@@ -241,7 +241,7 @@ func (e *engine) advance() error {
 	e.stepAwakeSectors()
 	changedSectors := e.collectTallies()
 	if e.played == 1 {
-		// Step 0 did not follow from an empty board, so it is news for one more step.
+		// There is no step before 0 to compare step 1 with, so all around step 0 stays awake.
 		for _, s := range e.awake {
 			s.changed = s.changed.with(e.firstChange(s))
 		}
@@ -493,7 +493,7 @@ func (e *engine) compute(k *nearKernel, s *sector, from layer, top, bottom int, 
 }
 
 // wideRow returns row y of the three sectors that are up from s, or down.
-func (s *sector) wideRow(vertical side, l layer, y int) wideRow {
+func (s *sector) wideRow(vertical direction, l layer, y int) wideRow {
 	return wideRow{
 		west:   s.around[west+vertical].patch(l)[inPatch(y)],
 		middle: s.around[itself+vertical].patch(l)[inPatch(y)],
@@ -789,7 +789,7 @@ func (e *engine) wakeAroundChanges(sectors []*sector) {
 
 // wakeBeside wakes some rows and those next to them, in s or on one side of it.
 // The rows next to its first and last are in other sectors.
-func (e *engine) wakeBeside(s *sector, d side, rows uint64) {
+func (e *engine) wakeBeside(s *sector, d direction, rows uint64) {
 	e.wake(e.neighbor(s, d), rows|rows<<1|rows>>1)
 	if rows&1 != 0 {
 		above := e.neighbor(s, d+up)
@@ -849,7 +849,7 @@ func (e *engine) inOnePatch(n, end, boardSide int) int {
 // Making and freeing sectors.
 
 // neighbor returns the sector on one side of s, and makes it if need be.
-func (e *engine) neighbor(s *sector, d side) *sector {
+func (e *engine) neighbor(s *sector, d direction) *sector {
 	if n := s.around[d]; n != e.unmade {
 		return n
 	}
@@ -857,14 +857,14 @@ func (e *engine) neighbor(s *sector, d side) *sector {
 }
 
 // makeNeighbor is apart from neighbor, so that the compiler inlines that.
-func (e *engine) makeNeighbor(s *sector, d side) *sector {
+func (e *engine) makeNeighbor(s *sector, d direction) *sector {
 	at, _ := e.placeBeside(s.at, d)
 	return e.sectorFor(at)
 }
 
 // placeBeside returns the place on one side of another, as on a torus if the
 // edges are joined. It returns false for one beyond a dead edge.
-func (e *engine) placeBeside(at place, d side) (place, bool) {
+func (e *engine) placeBeside(at place, d direction) (place, bool) {
 	dx, dy := d.offset()
 	x := int(at.x) + dx
 	y := int(at.y) + dy
@@ -934,7 +934,7 @@ func (e *engine) blankSector() *sector {
 
 // link tells a new sector and its neighbors of each other.
 func (e *engine) link(s *sector) {
-	for d := range side(sideCount) {
+	for d := range direction(directionCount) {
 		at, exists := e.placeBeside(s.at, d)
 		n := e.sectorAt[at]
 		switch {
@@ -978,7 +978,7 @@ func (e *engine) freeEmptySectors() {
 
 func (e *engine) free(s *sector) {
 	for d, n := range s.around {
-		n.around[side(d).opposite()] = e.unmade
+		n.around[direction(d).opposite()] = e.unmade
 	}
 	for _, b := range e.layers {
 		delete(b.patches, s.at)

@@ -54,21 +54,21 @@ func newNearKernel(r rule) *nearKernel {
 	}
 	k := &nearKernel{rule: r, conway: actsAsConway(r), above: cornersAt(-1), below: cornersAt(1)}
 	for even := 0; even <= r.neighborhood(); even += 2 {
-		deadEven := allOnesIf(r.lives(false, even))
-		liveEven := allOnesIf(r.lives(true, even))
-		deadOdd := allOnesIf(r.lives(false, even+1))
-		liveOdd := allOnesIf(r.lives(true, even+1))
-		if deadEven|liveEven|deadOdd|liveOdd == 0 {
+		bornEven := allOnesIf(r.lives(false, even))
+		survivesEven := allOnesIf(r.lives(true, even))
+		bornOdd := allOnesIf(r.lives(false, even+1))
+		survivesOdd := allOnesIf(r.lives(true, even+1))
+		if bornEven|survivesEven|bornOdd|survivesOdd == 0 {
 			continue
 		}
 		k.terms = append(k.terms, term{
 			noTwos:   allOnesIf(even&2 == 0),
 			noFours:  allOnesIf(even&4 == 0),
 			noEights: allOnesIf(even&8 == 0),
-			base:     deadEven,
-			ifAlive:  deadEven ^ liveEven,
-			ifOdd:    deadEven ^ deadOdd,
-			ifBoth:   deadEven ^ liveEven ^ deadOdd ^ liveOdd,
+			base:     bornEven,
+			ifAlive:  bornEven ^ survivesEven,
+			ifOdd:    bornEven ^ bornOdd,
+			ifBoth:   bornEven ^ survivesEven ^ bornOdd ^ survivesOdd,
 		})
 	}
 	return k
@@ -272,8 +272,9 @@ func (s *scratch) conway(top, bottom uint) {
 	s.fresh[y%patchSide] = conwayLives(m[y%patchSide], ones, carry, above2, sides2, below2)
 }
 
-// conwayLives returns the cells that are alive or have an odd count, and have exactly
-// one of four twos. Taken in pairs, exactly one pair has any, and exactly one differs.
+// conwayLives returns the cells that have a count of 3, or of 2 and are alive. The
+// count is 2 or 3 if exactly one of the four twos digits is set. To test that, they
+// are taken in two pairs: just one pair has a digit set, and just one has unequal digits.
 func conwayLives(alive, ones, carry, above, beside, below uint64) uint64 {
 	first, second := above^below, beside^carry
 	return (ones | alive) & ((first | below) ^ (second | carry)) & (first ^ second)
