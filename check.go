@@ -110,14 +110,18 @@ func checkTranscript(name string, stdin io.Reader, told hints, steps int) verdic
 	return v
 }
 
-// A hearing is a transcript whose cells and rule are settled, ready to be judged.
-// Its boards count from 0, whatever number the transcript gives to the first.
+// A hearing is one way to read a transcript, ready to be judged. Its boards
+// count from 0, whatever number the transcript gives to the first.
 type hearing struct {
-	*transcript
-	cells stack // These are the boards, without any margin or spacing.
-	rule  rule  // The run is held to this rule.
-	marks marks // The program prints a live and a dead cell with these.
-	score       // This is how the run fares under the rule.
+	shownRun
+	reading
+	lens     lens
+	cells    stack  // These are the run's boards, as the lens sees them.
+	marks    marks  // The program prints a live and a dead cell with these.
+	lastLine string // The transcript ends with this, unless it ends as usual.
+
+	rule  rule // The run is held to this rule.
+	score      // This is how the run fares under it.
 
 	// The textbook counts neighbors in a square, and the handout in a cross.
 	// Unless a flag has chosen, eitherShape is true and a program may follow either.
@@ -147,84 +151,158 @@ func loadTranscript(name string, stdin io.Reader, told hints) (*hearing, error) 
 		return nil, err
 	}
 	t, err := readTranscript(text, told)
-	switch last := lastLine(asShown(text[max(0, len(text)-1000):])[0]); {
+	switch {
 	case err != nil:
 		return nil, err
-	case t.shown.count() >= 2:
-		return openHearing(t, told)
+	case len(t.runs) > 0 && len(t.runs[0].printed) >= 2:
+		return choose(t, told)
 	case strings.TrimSpace(text) == "":
 		return nil, errors.New("fewer than two boards: the file is empty")
-	case t.knows(sizeTopic):
-		return nil, fmt.Errorf("fewer than two boards of %dx%d; the last line is %q", t.width, t.height, last)
-	default:
-		return nil, fmt.Errorf("fewer than two boards (if nothing parts them, pass -size); the last line is %q", last)
 	}
+	return nil, fmt.Errorf("fewer than two boards; the last line is %q", lastLine(screensOf(tailOf(text))[0]))
 }
 
-// openHearing picks the view of the boards under which the run is right, or else the
-// likeliest. It refuses to if a wrong run might be a misreading.
-func openHearing(t *transcript, told hints) (*hearing, error) {
-	if t.startsTwice && newHearing(t, t.likeliest, told, 0).first == 1 { // so it is no still life
-		t.dropFirst()
-	}
-	if t.endsTwice && newHearing(t, t.likeliest, told, 0).first == t.boards-1 { // so it may be the final state
-		t.boards--
-		if tr := newHearing(t, t.likeliest, told, 0); tr.endingFault(tr.rule) != "" {
-			t.boards++
+// tailOf is enough of the end of a text to hold its last line.
+func tailOf(text string) string { return text[max(0, len(text)-2*maxPromptLength):] }
+
+// Choosing. Both verdicts need evidence. A run is right only in a way of reading
+// it that the text favors, since on a smaller board or under other answers many a
+// wrong run is right. And it is wrong only if no credible reading makes it right.
+
+// choose returns the hearing that gives the verdict, or says why there can be none.
+func choose(t *transcript, told hints) (*hearing, error) {
+	c := chooser{transcript: t, told: told}
+	var rightInItsCells *hearing
+	right := c.find(false, func(h *hearing) bool {
+		if h.wrong == 0 && rightInItsCells == nil {
+			rightInItsCells = h
 		}
-	}
-	mayInvert := told.marks == marks{} && !t.marks.standard() && t.marks.live != '*'
-	var right *hearing
-	for _, v := range t.views {
-		for _, v.inverted = range []bool{false, true} {
-			if v.inverted && !mayInvert {
-				continue
-			}
-			tr := newHearing(t, v, told, 0)
-			switch {
-			case tr.wrong > 0:
-			case v.cropped && right == nil:
-				return nil, fmt.Errorf("the outermost cells are never alive, and without them the run is right; "+
-					"pass -size %dx%d if they are a margin, or -size %dx%d if they are cells", v.width, v.height, t.likeliest.width, t.likeliest.height)
-			case tr.tilesFault() == "" && !v.cropped:
-				return tr, nil
-			case right == nil:
-				right = tr
-			}
-		}
-	}
+		return h.isRight()
+	})
 	if right != nil {
 		return right, nil
 	}
-	tr, inverted := newHearing(t, t.likeliest, told, math.MaxInt64), t.likeliest
-	inverted.inverted = true
-	switch {
-	case t.doubt != nil:
-		return nil, t.doubt
-	case mayInvert && (t.marks.inDoubt() || t.marks.dead == 0 || newHearing(t, inverted, told, tr.wrong/2).wrong < tr.wrong/2):
-		return nil, fmt.Errorf("the run is wrong either way, and %w", errInDoubt(marks{cmp.Or(t.marks.live, '*'), cmp.Or(t.marks.dead, ' ')}))
-	case t.guessed && tr.followsItsCells():
-		return nil, errors.New("it seems to show only the box around its live cells, which moves; pass -size to judge that as the board")
+	if rival := c.find(true, (*hearing).isRight); rival != nil {
+		return nil, rival.firstDoubt()
 	}
-	return tr, nil
+	if rightInItsCells != nil {
+		return rightInItsCells, rightInItsCells.doubtOfFinalState()
+	}
+	return c.chooseAmongWrong()
 }
 
-// newHearing scores a view with the better of the shapes allowed. It stops
-// counting once more than limit cells are wrong.
-func newHearing(t *transcript, v view, told hints, limit int64) *hearing {
-	h := &hearing{
-		transcript:  t,
-		cells:       t.shown.through(v),
-		rule:        t.rule,
-		marks:       t.marks,
-		eitherShape: !told.given.knows(shapeTopic),
+// A chooser holds the ways of reading a transcript against the rule.
+type chooser struct {
+	*transcript
+	told hints
+}
+
+// find returns the first hearing that passes a test, among those with a doubt or those without.
+func (c chooser) find(withDoubt bool, passes func(*hearing) bool) *hearing {
+	for _, run := range c.runs {
+		for _, l := range c.allLenses() {
+			if !withDoubt && cmp.Or(run.doubt, l.doubt) != nil {
+				continue
+			}
+			unscored := c.prepare(run, l)
+			for _, r := range c.readings {
+				hasDoubt := cmp.Or(run.doubt, l.doubt, r.doubt) != nil
+				if hasDoubt != withDoubt {
+					continue
+				}
+				if h := unscored.scored(r, 0); passes(h) {
+					return h
+				}
+			}
+		}
 	}
-	if v.inverted {
+	return nil
+}
+
+// mayInvert reports whether nothing but custom says which mark is alive.
+func (c chooser) mayInvert() bool {
+	return c.told.marks == marks{} && !c.marks.standard() && c.live != '*'
+}
+
+func (c chooser) allLenses() []lens {
+	all := slices.Clone(c.lenses)
+	if c.mayInvert() {
+		for _, l := range c.lenses {
+			l.inverted = true
+			all = append(all, l)
+		}
+	}
+	return all
+}
+
+// chooseAmongWrong is for a run with wrong cells however it is read. It returns
+// the likeliest hearing, unless there is a sign that those cells were misread.
+func (c chooser) chooseAmongWrong() (*hearing, error) {
+	h := c.hear(c.likeliestRun, c.lenses[0], math.MaxInt64)
+	if c.mayInvert() {
+		inverted := h.lens
+		inverted.inverted = true
+		if c.marks.inDoubt() || c.hear(h.shownRun, inverted, h.wrong/2).wrong < h.wrong/2 {
+			return nil, fmt.Errorf("the run is wrong either way, and %w", errInDoubt(c.marks))
+		}
+	}
+	if i := slices.IndexFunc(h.seams, func(s seam) bool { return s.board == h.first }); i >= 0 {
+		return c.chooseAtSeam(h, h.seams[i])
+	}
+	if !c.sized && h.followsItsCells() {
+		return nil, errors.New("it seems to show only the box around its live cells, which moves")
+	}
+	if (c.uncertain || c.isSlight()) && !h.seemsReadRightly() {
+		return nil, fmt.Errorf("read as boards of %dx%d, it follows no rule, so those may not be its boards",
+			h.cells.width, h.cells.height)
+	}
+	return h, h.doubtOfWrongStep()
+}
+
+// chooseAtSeam is for a run that first goes wrong just where the program says something unusual.
+func (c chooser) chooseAtSeam(h *hearing, s seam) (*hearing, error) {
+	if s.board > 1 {
+		if s.restarts && !h.firstWrongCell().isNearlyRight() {
+			return c.hear(h.before(s), h.lens, math.MaxInt64), nil
+		}
+		return nil, s.doubt
+	}
+	// Many programs say something once after the start, so that alone is no sign.
+	if h.boards > 2 && c.hear(h.withoutFirst(), h.lens, 0).wrong == 0 {
+		return nil, s.doubt
+	}
+	return h, h.doubtOfWrongStep()
+}
+
+// prepare returns a hearing that has no answers yet.
+func (c chooser) prepare(run shownRun, l lens) hearing {
+	h := hearing{
+		shownRun:    run,
+		lens:        l,
+		cells:       c.slots.through(l, run.printed),
+		marks:       c.marks,
+		lastLine:    c.lastLine,
+		eitherShape: !c.told.given.knows(shapeTopic),
+	}
+	if l.inverted {
 		h.marks = h.marks.swapped()
 	}
+	return h
+}
+
+// hear scores a run under the likeliest answers.
+func (c chooser) hear(run shownRun, l lens, limit int64) *hearing {
+	return c.prepare(run, l).scored(c.readings[0], limit)
+}
+
+// scored returns a copy of h under some answers, with the better of the shapes
+// allowed. It stops counting once more than limit cells are wrong.
+func (h hearing) scored(r reading, limit int64) *hearing {
+	h.reading = r
+	h.rule = r.rule
 	h.score = h.scoreOf(h.rule, limit)
 	if !h.eitherShape || h.isRightUnder(h.rule, h.score) {
-		return h
+		return &h
 	}
 	// The cross has to do better than the square, which wins a tie.
 	crossRule := h.rule
@@ -234,7 +312,70 @@ func newHearing(t *transcript, v view, told hints, limit int64) *hearing {
 		h.rule = crossRule
 		h.score = crossScore
 	}
-	return h
+	return &h
+}
+
+func (h *hearing) isRight() bool {
+	return h.isRightUnder(h.rule, h.score) && h.echoFault() == "" && h.tilesFault() == ""
+}
+
+func (h *hearing) firstDoubt() error { return cmp.Or(h.shownRun.doubt, h.lens.doubt, h.reading.doubt) }
+
+// seemsReadRightly reports whether the steps follow the rule, or some misreading
+// of it, much more closely than unrelated boards would.
+func (h *hearing) seemsReadRightly() bool {
+	var byChance float64
+	for i := 1; i < h.boards; i++ {
+		byChance += differencesByChance(following(h.board(i-1), h.rule), h.board(i))
+	}
+	return float64(h.wrong) < byChance/2 || float64(h.findCause().unexplained) < byChance/2
+}
+
+// differencesByChance is in how many cells two unrelated boards with these populations would differ.
+func differencesByChance(a, b *board) float64 {
+	cells := float64(a.width * a.height)
+	liveA, liveB := float64(a.population()), float64(b.population())
+	return liveA + liveB - 2*liveA*liveB/cells
+}
+
+func (c wrongCell) isNearlyRight() bool {
+	return float64(c.expected.differences(c.found)) < differencesByChance(c.expected, c.found)/2
+}
+
+var errSkipsSteps = errors.New("it seems to leave out steps, since a board is right for a later one")
+
+// doubtOfWrongStep returns an error if the first wrong board may just be a later step.
+func (h *hearing) doubtOfWrongStep() error {
+	cell := h.firstWrongCell()
+	killsAll := cell.found.population() == 0 && h.boards > 2
+	if !h.numbered && !killsAll && comesLater(cell.found, cell.before, h.rule) {
+		return errSkipsSteps
+	}
+	return nil
+}
+
+// doubtOfFinalState does the same for a program that shows its start, and then only its end.
+func (h *hearing) doubtOfFinalState() error {
+	if h.finalStateFault(h.rule) != "" && comesLater(h.final(), h.lastBoard(), h.rule) {
+		return errSkipsSteps
+	}
+	return nil
+}
+
+// comesLater reports whether a board is another one than start, which start turns into in time.
+func comesLater(b, start *board, r rule) bool {
+	const mostSteps, mostCellSteps = 1000, 1 << 26
+	if b.equal(start) {
+		return false
+	}
+	e := newEngine(start.clone(), nil, r)
+	for range min(mostSteps, mostCellSteps/(b.width*b.height)) {
+		e.advance()
+		if e.board().equal(b) {
+			return true
+		}
+	}
+	return false
 }
 
 // isRightUnder reports whether a rule with this score explains the steps and the ending too.
@@ -320,8 +461,10 @@ func (h *hearing) judge() verdict {
 		}
 		fault = cmp.Or(fault, cell.fault())
 		h.explainCell(&v, cell)
-		used, known := h.explainWhy(&v)
-		if namesCross && known && used != cross {
+		why := h.findCause()
+		v.say("%d of %d cells wrong", h.wrong, h.cellsJudged())
+		v.detail = append(v.detail, why.lines...)
+		if namesCross && why.knowsShape && why.shape != cross {
 			namesCross = false // The verdict must not read as if the program used a cross.
 			v.say("The counts above look only up, down, left and right, " +
 				"as that is the accepted neighborhood nearest to this run.")
@@ -408,8 +551,11 @@ func (h *hearing) claimFault(r rule) string {
 	if c == nil {
 		return ""
 	}
-	opening := fmt.Sprintf("step %d: %s", h.firstStep+c.after, claimsBut)
-	if !h.hasStabilized(r, c.after) {
+	opening := fmt.Sprintf("step %d: %s", h.firstStep+h.claimAfter, claimsBut)
+	if c.allDied && !h.diesOut(r, h.claimAfter) {
+		return fmt.Sprintf("step %d: claims that all cells have died, but some live on", h.firstStep+h.claimAfter)
+	}
+	if !c.allDied && !h.hasStabilized(r, h.claimAfter) {
 		return opening + "the board is new and still changing"
 	}
 	givesNumbers := c.step > 0
@@ -420,9 +566,14 @@ func (h *hearing) claimFault(r rule) string {
 	return ""
 }
 
+// diesOut reports whether board i is empty, or the next one would be.
+func (h *hearing) diesOut(r rule, i int) bool {
+	return h.cells.isEmpty(i) || following(h.board(i), r).population() == 0
+}
+
 // repeatsAsClaimed checks the numbers of a claim such as "Step 7 repeats step 5 (period 2)".
 func (h *hearing) repeatsAsClaimed(c *claim) bool {
-	if c.step != h.firstStep+c.after {
+	if c.step != h.firstStep+h.claimAfter {
 		return false
 	}
 	if c.period < 1 || c.period != c.step-c.earlier {
@@ -431,7 +582,7 @@ func (h *hearing) repeatsAsClaimed(c *claim) bool {
 	if c.earlier < h.firstStep {
 		return true // That step is not shown, so nothing speaks against the claim.
 	}
-	return h.cells.same(c.earlier-h.firstStep, c.after)
+	return h.cells.same(c.earlier-h.firstStep, h.claimAfter)
 }
 
 // finalStateFault accepts the last step again, or the one that would have been next.
@@ -454,7 +605,6 @@ func (h *hearing) finalStateFault(r rule) string {
 // hasStabilized reports whether, by board i, the run has shown all of a cycle.
 // It need not have shown any board twice.
 func (h *hearing) hasStabilized(r rule, i int) bool {
-	i = min(i, h.boards-1)
 	next := following(h.board(i), r)
 	if h.shows(next, i+1) {
 		return true
@@ -475,7 +625,8 @@ func (h *hearing) finalStateIs(b *board) bool {
 
 // endsBefore reports whether the run shows fewer steps, and has not stabilized.
 func (h *hearing) endsBefore(steps int) bool {
-	return h.steps() < steps && !h.hasStabilized(h.rule, h.boards-1)
+	saysAllDied := h.claim != nil && h.claim.allDied
+	return h.steps() < steps && !saysAllDied && !h.hasStabilized(h.rule, h.boards-1)
 }
 
 // shows reports whether b is among the first n boards. Most cycles are short, so
@@ -884,6 +1035,169 @@ func (h *hearing) listsUsed(s shape) (survive, birth counts, ok bool) {
 	return survive, birth, true
 }
 
+// showsEveryCount reports whether live and dead cells were both seen with every
+// count up to one past the highest listed. If not, other lists would give the same run.
+func (h *hearing) showsEveryCount() bool {
+	most := h.rule.neighborhood()
+	highest := 0
+	for _, s := range slices.Concat(h.rule.survive, h.rule.birth).upTo(most) {
+		highest = s.high
+	}
+	needed := min(highest+1, most) + 1
+	seen := [2][]bool{make([]bool, needed), make([]bool, needed)}
+	unseen := 2 * needed
+	record := func(was, _ uint8, neighbors int) (now uint8, goOn bool) {
+		if neighbors < needed && !seen[was][neighbors] {
+			seen[was][neighbors] = true
+			unseen--
+		}
+		return was, unseen > 0
+	}
+	for i := 1; i < h.boards && unseen > 0; i++ {
+		h.stepCellByCell(i, h.rule, record)
+	}
+	return unseen == 0
+}
+
+// Finding the cause.
+
+// A cause says why the cells of a run are wrong.
+type cause struct {
+	lines       []string // The first names it, and any others tell the student what it means.
+	unexplained int64    // It leaves so many cells wrong.
+
+	knowsShape bool
+	shape      shape // The program counts its neighbors in this.
+}
+
+// fewestToBlame is how many wrong cells it takes to name more than one departure,
+// other lists or the edges. Fewer fit some such cause by chance.
+const fewestToBlame = 5
+
+func (h *hearing) cellsJudged() int64 {
+	return int64(h.steps()) * int64(h.cells.width) * int64(h.cells.height)
+}
+
+// findCause returns the plainest cause that the run is evidence of.
+func (h *hearing) findCause() cause {
+	likely := h.misreadings()
+	if h.wrong < fewestToBlame {
+		likely = slices.DeleteFunc(likely, func(m misreading) bool { return h.departures(m) > 1 })
+	}
+	if c, ok := h.plainCause(); ok {
+		return c
+	}
+	if i := slices.IndexFunc(likely, h.explainsAll); i >= 0 {
+		m := likely[i]
+		lines := append([]string{"matches: " + h.nameOf(m)}, h.adviceOn(m)...)
+		return cause{lines: lines, knowsShape: true, shape: m.shape}
+	}
+	if h.wrong >= fewestToBlame {
+		if c, ok := h.otherLists(); ok {
+			return c
+		}
+		if c, ok := h.onlyAtTheEdges(); ok {
+			return c
+		}
+	}
+	if m, wrong, ok := h.closestOf(likely); ok {
+		line := fmt.Sprintf("closest: %s (%d of %d cells wrong)", h.nameOf(m), wrong, h.cellsJudged())
+		return cause{lines: []string{line}, unexplained: wrong}
+	}
+	return cause{lines: []string{"no simple explanation"}, unexplained: h.wrong}
+}
+
+// plainCause finds a program that does not play at all. It uses no neighbors, so its shape is no cross.
+func (h *hearing) plainCause() (cause, bool) {
+	neverChanges := true
+	allDie := true
+	for i := 1; i < h.boards; i++ {
+		neverChanges = neverChanges && h.cells.same(0, i)
+		allDie = allDie && h.cells.isEmpty(i)
+	}
+	c := cause{knowsShape: true, shape: square}
+	switch {
+	case neverChanges:
+		c.lines = []string{"matches: the board never changes", "The new step is not computed, or not kept."}
+	case allDie:
+		c.lines = []string{"matches: every cell dies", "No count is ever found in a list, or the new step starts empty and stays so."}
+	}
+	return c, c.lines != nil
+}
+
+func (h *hearing) otherLists() (cause, bool) {
+	for _, s := range h.acceptedShapes() {
+		if survive, birth, ok := h.listsUsed(s); ok {
+			lines := []string{
+				fmt.Sprintf("matches: survive %s, birth %s", shorten(survive.spelled()), shorten(birth.spelled())),
+				fmt.Sprintf("The program acts on those lists, counting its neighbors in a %v, "+
+					"and not on the lists that it was given.", s),
+			}
+			return cause{lines: lines, knowsShape: true, shape: s}, true
+		}
+	}
+	return cause{}, false
+}
+
+// sides is a set of the four sides of a board.
+type sides uint
+
+const (
+	topSide sides = 1 << iota
+	bottomSide
+	leftSide
+	rightSide
+	allSides = 1<<iota - 1
+)
+
+func (s sides) String() string {
+	var names []string
+	for i, name := range []string{"top", "bottom", "left", "right"} {
+		if s&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// inland is the part of an area that is out of reach of some sides.
+func (s sides) inland(area image.Rectangle, reach int) image.Rectangle {
+	margin := func(one sides) int { return reach * int(bit(s&one != 0)) }
+	area.Min = area.Min.Add(image.Pt(margin(leftSide), margin(topSide)))
+	area.Max = area.Max.Sub(image.Pt(margin(rightSide), margin(bottomSide)))
+	return area.Intersect(area) // That makes it empty, and not inside out, if nothing is left.
+}
+
+// onlyAtTheEdges finds the fewest sides that have every wrong cell within reach,
+// unless that could well be chance.
+func (h *hearing) onlyAtTheEdges() (cause, bool) {
+	const likeliestChance = 0.01
+	everWrong := newBoard(h.cells.width, h.cells.height)
+	for i := h.first; i < h.boards; i++ {
+		following(h.board(i-1), h.rule).xor(h.board(i)).eachLiveWord(everWrong.add)
+	}
+	wrongCells := everWrong.liveCells()
+	var candidates []sides
+	for s := sides(1); s <= allSides; s++ {
+		if !slices.ContainsFunc(wrongCells, func(at image.Point) bool {
+			return at.In(s.inland(everWrong.area(), h.rule.distance))
+		}) {
+			candidates = append(candidates, s)
+		}
+	}
+	if len(candidates) == 0 {
+		return cause{}, false
+	}
+	fewest := slices.MinFunc(candidates, func(a, b sides) int { return bits.OnesCount(uint(a)) - bits.OnesCount(uint(b)) })
+	inland := fewest.inland(everWrong.area(), h.rule.distance)
+	shareInReach := 1 - float64(inland.Dx()*inland.Dy())/float64(everWrong.width*everWrong.height)
+	lines := []string{
+		"only at the edges: " + fewest.String(),
+		"Every wrong cell has neighbors beyond the board there, so look at how the count treats those.",
+	}
+	return cause{lines: lines, unexplained: h.wrong}, math.Pow(shareInReach, float64(h.wrong)) < likeliestChance
+}
+
 // Explaining a verdict.
 
 // explainCell works the rule through for one cell, and draws the boards around it.
@@ -905,36 +1219,6 @@ func (h *hearing) explainCell(v *verdict, c wrongCell) {
 	v.say("%s only with a count in the list (%s), so in step %d it should be %s.",
 		law, shorten(list.spelled()), c.step, aliveOrDead(h.rule.lives(alive, neighbors)))
 	v.compare(c.expected, c.found, c.at, h.marks)
-}
-
-// explainWhy looks for a misreading that explains every cell, then for other
-// lists that do, and then for a misreading that comes close. It returns the
-// shape that the program used, if that is known.
-func (h *hearing) explainWhy(v *verdict) (used shape, known bool) {
-	total := int64(h.steps()) * int64(h.cells.width) * int64(h.cells.height)
-	v.say("%d of %d cells wrong", h.wrong, total)
-	all := h.misreadings()
-	for _, m := range all {
-		if h.explainsAll(m) {
-			v.say("matches: %s", h.nameOf(m))
-			v.detail = append(v.detail, h.adviceOn(m)...)
-			return m.shape, true
-		}
-	}
-	for _, s := range h.acceptedShapes() {
-		if survive, birth, ok := h.listsUsed(s); ok {
-			v.say("matches: survive %s, birth %s", shorten(survive.spelled()), shorten(birth.spelled()))
-			v.say("The program acts on those lists, counting its neighbors in a %v, "+
-				"and not on the lists that it was given.", s)
-			return s, true
-		}
-	}
-	if m, wrong, ok := h.closestOf(all); ok {
-		v.say("closest: %s (%d of %d cells wrong)", h.nameOf(m), wrong, total)
-	} else {
-		v.say("no simple explanation")
-	}
-	return square, false
 }
 
 // closestOf returns the first of the misreadings that leave the fewest cells
@@ -1017,8 +1301,8 @@ func neighborsInWords(s shape) string {
 
 // explainEnding draws what the run should have ended with, beside what it did.
 func (h *hearing) explainEnding(v *verdict) {
-	if h.claim != nil && !h.hasStabilized(h.rule, h.claim.after) {
-		claimed := h.board(min(h.boards-1, h.claim.after))
+	if h.claim != nil && !h.hasStabilized(h.rule, h.claimAfter) {
+		claimed := h.board(h.claimAfter)
 		next := following(claimed, h.rule)
 		v.say("One more step was due, and would have changed the last board:")
 		v.compare(next, claimed, firstDifference(next, claimed), h.marks)
@@ -1045,7 +1329,11 @@ func (h *hearing) describeEnding(v *verdict) {
 	default:
 		v.say("The run was cut off after step %d.", h.lastStep())
 	}
-	if h.lastLine != "" {
+	if h.moreFollows {
+		v.say("More runs follow, and only the first was judged.")
+	}
+	endsWithClaim := h.claim != nil && h.final() == nil
+	if h.lastLine != "" && !endsWithClaim {
 		v.say("Its last line is %q.", h.lastLine)
 	}
 }
@@ -1066,6 +1354,9 @@ func (h *hearing) describeUntested(v *verdict) {
 		case !h.accepts(m.shape) && h.explainsAll(m):
 			names = append(names, h.nameOf(m))
 		}
+	}
+	if !h.showsEveryCount() {
+		names = append(names, "other lists")
 	}
 	if len(names) > 0 {
 		v.say("not tested: %s", strings.Join(names, "; "))
@@ -1143,13 +1434,12 @@ func newComparison(expected, found *board, around image.Point, m marks) comparis
 		}
 		return string(mark)
 	}
-	// A mark is 0 if the transcript never shows it.
 	return comparison{
 		expected:  expected,
 		found:     found,
 		window:    image.Rect(left, top, right, bottom),
-		live:      padded(cmp.Or(m.live, '*')),
-		dead:      padded(cmp.Or(m.dead, ' ')),
+		live:      padded(m.live),
+		dead:      padded(m.dead),
 		cellWidth: cellWidth,
 	}
 }
@@ -1232,7 +1522,7 @@ func replay(c *console, name string, told hints) error {
 func (h *hearing) questionsAsked() []question {
 	var asked []question
 	for q := range questionCount {
-		if h.asked[q] != nil {
+		if h.asks(q) {
 			asked = append(asked, q)
 		}
 	}
@@ -1255,15 +1545,14 @@ func (h *hearing) retype() (string, error) {
 	var lines strings.Builder
 	played := h.played()
 	for _, q := range h.questionsAsked() {
-		typed := h.asked[q]
 		// An earlier try that this program would accept is left out, as it would end the question.
-		earlierTries := typed.answers[:max(0, len(typed.answers)-1)]
+		earlierTries := h.tries[q][:len(h.tries[q])-1]
 		for _, try := range earlierTries {
 			if _, refusal := played.after(q, try); refusal != nil {
 				lines.WriteString(try + "\n")
 			}
 		}
-		answer := answerAsPlayed(played, q, typed.answer())
+		answer := answerAsPlayed(played, q, h.accepted(q))
 		if _, refusal := played.after(q, answer); refusal != nil {
 			return "", fmt.Errorf("cannot replay the answer %q, which this program refuses: %w",
 				shorten(answer), refusal)

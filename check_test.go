@@ -165,7 +165,7 @@ func TestWhatAVerdictOwnsUpTo(t *testing.T) {
 	t.Run("a still life tests little", func(t *testing.T) {
 		v := check(t, life("\n", "block -steps 1").out, "-rule Life -steps 5")
 		verdictBegins(t, v, "ok, 1 steps\n")
-		contains(t, v, "  not tested: the number of tiles; -neighbors cross; -wrap; updates in place\n")
+		contains(t, v, "  not tested: the number of tiles; -neighbors cross; -wrap; updates in place; other lists\n")
 	})
 	t.Run("other lists, in the student's marks", func(t *testing.T) {
 		s := submit(seeded(3), 14, 8, conway(), under(ruleOf("B3/S023")))
@@ -369,9 +369,8 @@ func TestTheCauseIsNamed(t *testing.T) {
 }
 
 func TestTheCauseWithFewestDeparturesIsNamed(t *testing.T) {
-	// These stripes hold still if a cell counts itself, and also with a cross on a torus.
-	const stripes = "*.*.* *.*.* *.*.* *.*.*"
-	text := drawnRun(stripes, stripes).String()
+	// This step is right if a cell counts itself, and also with a cross on a torus.
+	text := drawnRun("**.** ..*.. ..*.. **.**", "***** ..... ..... *****").String()
 	verdictBegins(t, check(t, text, "-neighbors cross -wrap"), "ok, 1 steps\n")
 	contains(t, check(t, text, "-neighbors square"), "  matches: counts itself\n")
 }

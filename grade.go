@@ -396,17 +396,17 @@ func (job class) judge(t test, output []byte, how string) (v verdict, final bool
 	read, err := readTranscript(text, t.told)
 	if err != nil {
 		return unjudged(err), false
-	} else if read.boards == 0 {
+	} else if read.printout == nil {
 		if how == endedNormally {
 			how += " without showing a board"
 		}
 		return wrongAt(0, how), false
 	}
-	run, err := openHearing(read, t.told)
+	run, err := choose(read, t.told)
 	if err != nil {
 		return unjudged(err), false
 	}
-	v, final = run.judge(), run.boards > t.told.enough && !run.guessed
+	v, final = run.judge(), run.boards > t.told.enough && read.sized
 	switch placed := run.board(0).population(); {
 	case t.refused[askDistance] != "" && run.tilesFault() != "" && placed == run.rule.distance: // which it took for the next answer
 		return wrongAt(0, "distance "+t.refused[askDistance]+" was not refused"), final

@@ -88,6 +88,22 @@ func TestASlipInATranscriptIsLocated(t *testing.T) {
 	}
 }
 
+func TestNoCutMakesARightTranscriptWrong(t *testing.T) {
+	t.Parallel()
+	for _, c := range transcriptCases(t) {
+		if !strings.HasPrefix(c.verdict, "ok") {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			for end := len(c.text); end > 0; end -= fewerIfShort(11, 499) {
+				if v := c.verdictOn(t, c.text[:end]); strings.HasPrefix(v, "wrong") {
+					t.Fatalf("%s, for\n%s", v, c.text[:end])
+				}
+			}
+		})
+	}
+}
+
 func TestATranscriptInAnyEncodingGetsTheSameVerdict(t *testing.T) {
 	for name, text := range spellings(rightRun(11, 14, 4).String()) {
 		t.Run(name, func(t *testing.T) {
@@ -137,8 +153,6 @@ func randomPrintStyle(random *rand.Rand, width int) printStyle {
 		s.dress = func(rows string) string { return "\n" + strings.ReplaceAll(rows, "\n", "\n\n") }
 	case kind == 3:
 		s.dress = func(rows string) string { return "\n" + replace(rows, `(?m)^.+$`, "[$0]") }
-	case !blankGaps:
-		s.dress = func(rows string) string { return "\n" + rows }
 	default:
 		s.dress = func(rows string) string { return rows }
 	}
@@ -235,6 +249,14 @@ func TestLastLinesThatClaimNothing(t *testing.T) {
 		"Gave up without stabilizing.",
 		"Stable cells: 12",
 		"Done (stable or out of steps)",
+		"Failed to stabilize after 3 steps.",
+		"Unable to reach a stable state.",
+		"Stable state not reached.",
+		"12 stable cells",
+		"If nothing changes, the board is stable.",
+		"Dead cells",
+		"Backtrace:\n0: (READ-LINE)\n1: (RUN-UNTIL-STABLE 12)\nunhandled condition, quitting",
+		"Traceback (most recent call last):\n  File \"a.py\", line 9, in stable\nEOFError",
 	}
 	for _, ending := range endings {
 		t.Run(ending, func(t *testing.T) {
@@ -255,6 +277,12 @@ func TestLastLinesThatClaim(t *testing.T) {
 		"Steady state",
 		"The board didn't change.",
 		"stabilized=True",
+		"Simulation ends because the board has stabilized.",
+		"The game stops: the board is stable.",
+		"The board has stabilized into its lasting form",
+		"Stable after 3 generations",
+		"All cells have died.",
+		"The population is extinct",
 	}
 	for _, line := range lines {
 		t.Run(line, func(t *testing.T) {

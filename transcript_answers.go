@@ -1,0 +1,705 @@
+package main
+
+// Finding the five answers in a transcript, whatever the wording of its prompts.
+//
+// The text above the boards is cut into exchanges, each a prompt and its answer.
+// Any five of them in order are a reading of that text. A reading has a price,
+// which is how much it asks us to believe, and the cheapest is the likeliest.
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxExchanges bounds the prompts of a transcript and the lines of a script that are read.
+const maxExchanges = 10 * maxRefusals
+
+// A reading is one way that the questions may have been answered.
+type reading struct {
+	settings
+
+	// These hold the prompt of each question and every try at it, the accepted one
+	// last. They are empty for a question that was not asked.
+	prompts [questionCount]string
+	tries   [questionCount][]string
+
+	echoed  bool   // The transcript shows what was typed.
+	unasked string // It echoes this answer, which the script does not have.
+
+	// A reading with a doubt is not the one that the text favors. It can save a
+	// run from being called wrong, but not make it right.
+	doubt error
+
+	price int
+}
+
+func (r reading) asks(q question) bool { return len(r.tries[q]) > 0 }
+
+// asksTheRule is false for a program with questions of its own, or none.
+func (r reading) asksTheRule() bool { return r.asks(askSurvive) }
+
+func (r reading) accepted(q question) string { return r.tries[q][len(r.tries[q])-1] }
+
+// size is zero if it is not known.
+func (s settings) size() image.Point {
+	if !s.knows(sizeTopic) {
+		return image.Point{}
+	}
+	return image.Pt(s.width, s.height)
+}
+
+// answer is what a person would type at q to get these settings.
+func (s settings) answer(q question) string {
+	switch q {
+	case askSize:
+		if s.width != s.height {
+			return fmt.Sprintf("%dx%d", s.width, s.height)
+		}
+		return strconv.Itoa(s.width)
+	case askSurvive:
+		return s.rule.survive.spelled()
+	case askBirth:
+		return s.rule.birth.spelled()
+	case askDistance:
+		return strconv.Itoa(s.rule.distance)
+	}
+	return strconv.Itoa(s.tiles)
+}
+
+// scriptLines returns the first lines of a script, as its answers.
+func scriptLines(script []byte) []string {
+	lines := []string{}
+	in := cleanText(bytes.NewReader(script))
+	for len(lines) < maxExchanges {
+		line, err := readLine(in)
+		if err != nil {
+			break
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// readAnswers returns the readings of the lines above the boards, the likeliest
+// first. The given settings are laid over each, and the script may be nil.
+func readAnswers(head []string, given settings, script []string) ([]reading, error) {
+	head = head[max(0, len(head)-maxExchanges):]
+	echoes := echoedExchanges(head)
+	readings := cheapestReadings(echoes, given, nil)
+	if strings.Join(script, "") != "" { // A script of bare Enters holds no answers.
+		readings = withScript(readings, promptsIn(head), given, script)
+	}
+	if given.knows(ruleTopic) {
+		readings = onlyTheCourses(readings, echoes)
+	}
+	if len(readings) == 0 {
+		return nil, whyNoAnswers(head, script)
+	}
+	for i := range readings {
+		readings[i].settings = given.over(readings[i].settings)
+	}
+	return readings, nil
+}
+
+func whyNoAnswers(head, script []string) error {
+	named := slices.ContainsFunc(promptsIn(head), func(e exchange) bool { return e.topic.isList() })
+	switch {
+	case strings.Join(script, "") != "":
+		return errors.New("the script from -answers ends before all five questions are answered")
+	case !named:
+		return errors.New("it shows no questions about the rule; pass -rule")
+	case script == nil:
+		return errors.New("it does not show its answers; pass -answers with the script that was piped in, or -rule")
+	}
+	return errors.New("neither it nor the script has the answers; pass -rule")
+}
+
+// onlyTheCourses is for a program whose rule is given, and which need not ask the
+// course's questions at all. Its "How many cells?" may then mean a percentage.
+func onlyTheCourses(readings []reading, echoes []exchange) []reading {
+	readings = slices.DeleteFunc(readings, func(r reading) bool {
+		return !topicOf(r.prompts[askSurvive]).isList() || !topicOf(r.prompts[askBirth]).isList()
+	})
+	if len(readings) > 0 {
+		return readings
+	}
+	own := reading{echoed: len(echoes) == 0}
+	for _, e := range echoes {
+		words := strings.ToLower(e.prompt)
+		isOurs := e.topic == askSize || (e.topic == askTiles && (e.isRetry || containsAny(words, "live tiles")))
+		if isOurs && (e.answer != "" || e.isRefused) {
+			own.prompts[e.topic] = e.prompt
+			own.tries[e.topic] = append(own.tries[e.topic], e.answer)
+			own.echoed = true
+		}
+	}
+	for _, q := range []question{askSize, askTiles} {
+		if own.asks(q) && !own.take(q, own.accepted(q)) {
+			own.tries[q] = nil
+		}
+	}
+	return []reading{own}
+}
+
+// take stores an answer that another program accepted, whose limits need not be
+// ours. It fails if the answer means nothing.
+func (s *settings) take(q question, answer string) bool {
+	refusal := s.set(q, answer)
+	_, isNumber := wholeNumber(answer)
+	switch {
+	case q.isList() && len(listItems(answer)) == 0:
+	case q == askDistance && isNumber && 1 <= s.rule.distance && s.rule.distance <= maxDistance:
+	case q == askTiles && isNumber:
+	case refusal != nil:
+		return false
+	}
+	s.known |= q.topic()
+	return true
+}
+
+// Exchanges.
+
+// noTopic is the topic of a prompt whose words name no question.
+const noTopic = questionCount
+
+// An exchange is a prompt, and its answer if that is echoed.
+type exchange struct {
+	prompt, answer string
+	topic          question
+	waits          bool // The prompt ends as one does that waits for an answer.
+	isRetry        bool // It asks the question before it again.
+	isRefused      bool // The next one does that.
+}
+
+// topicOf guesses a question from its words, trying the most telling first.
+func topicOf(prompt string) question {
+	words := strings.ToLower(prompt)
+	switch {
+	case containsAny(words, "stay", "surviv", "remain", "keep"):
+		return askSurvive
+	case containsAny(words, "become", "born", "birth", "dead", "to life", "reviv"):
+		return askBirth
+	case containsAny(words, "distance", "radius", "how far", "neighborhood", "neighbourhood"):
+		return askDistance
+	case containsAny(words, "size", "dimension", "how big", "how large"):
+		return askSize
+	case containsAny(words, "tiles", "cells", "population"):
+		return askTiles
+	}
+	return noTopic
+}
+
+func isAnswer(text string) bool {
+	_, isList := parseCounts(text)
+	_, _, isSize := parseSize(text)
+	return isList || isSize
+}
+
+// echoedExchanges reads each line as a prompt and its answer.
+func echoedExchanges(head []string) []exchange {
+	var exchanges []exchange
+	for _, line := range head {
+		e := cutPrompt(line)
+		if e.prompt == "" && isAnswer(line) {
+			e.answer = line
+		} else if e.prompt == "" {
+			e.prompt = line
+		}
+		// An answer on the next line, with or without a ">", belongs to the question above.
+		last := len(exchanges) - 1
+		if strings.Trim(e.prompt, ">") == "" && last >= 0 && !isAnswer(exchanges[last].answer) {
+			exchanges[last].answer = e.answer
+			exchanges[last].waits = true
+			continue
+		}
+		exchanges = append(exchanges, e)
+	}
+	return withRetries(exchanges)
+}
+
+// cutPrompt parts a prompt from its answer. After one of our own prompts, the
+// answer can hold any text at all.
+func cutPrompt(line string) exchange {
+	end := strings.LastIndexAny(line, separators) + 1
+	if isErrorLabel(line[:end]) {
+		end = 0
+	}
+	for q := range questionCount {
+		if own := strings.TrimSpace(q.prompt()); strings.HasPrefix(line, own) && !strings.HasSuffix(line, ":") {
+			end = len(own)
+		}
+	}
+	ownReenter := strings.TrimRight(reenterPrompt, " ")
+	if i := strings.Index(line, ownReenter); i >= 0 && strings.HasPrefix(line, "Error: ") {
+		end = i + len(ownReenter)
+	}
+	if end == 0 {
+		return exchange{}
+	}
+	return exchange{prompt: line[:end], answer: strings.TrimSpace(line[end:]), waits: true}
+}
+
+// isErrorLabel is true if what follows text is a reason, and not an answer.
+func isErrorLabel(text string) bool {
+	const label = "error:"
+	return strings.EqualFold(text[max(0, len(text)-len(label)):], label)
+}
+
+// promptsIn reads lines as bare prompts. With no echo to end them, many may share a line.
+func promptsIn(head []string) []exchange {
+	var exchanges []exchange
+	for _, line := range head {
+		for line != "" && len(exchanges) < maxExchanges {
+			end := promptEnd(line)
+			prompt := strings.TrimSpace(line[:end])
+			line = strings.TrimSpace(line[end:])
+			if last := len(exchanges) - 1; last >= 0 && strings.Trim(prompt, ">") == "" {
+				exchanges[last].waits = true
+				continue
+			}
+			waits := strings.ContainsAny(prompt[len(prompt)-1:], separators)
+			exchanges = append(exchanges, exchange{prompt: prompt, waits: waits})
+		}
+	}
+	return withRetries(exchanges)
+}
+
+// promptEnd returns where the first prompt in a line ends. A separator in
+// brackets ends none, and nor does one that an example or a limit follows, as in "size > 0:".
+func promptEnd(line string) int {
+	depth := 0
+	for i, c := range []byte(line) {
+		switch {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth = max(0, depth-1)
+		case depth == 0 && strings.IndexByte(separators, c) >= 0:
+			next := strings.TrimLeft(line[i+1:], "= ")
+			beforeNumber := next != "" && isDigits(next[:1])
+			if !beforeNumber && !isErrorLabel(line[:i+1]) {
+				return i + 1
+			}
+		}
+	}
+	return len(line)
+}
+
+// withRetries finds the topics of some exchanges, and which of them ask again.
+// It leaves out the lines that are no question.
+func withRetries(all []exchange) []exchange {
+	var kept []exchange
+	for _, e := range all {
+		e.topic = topicOf(e.prompt)
+		if last := len(kept) - 1; last >= 0 && e.asksAgain(kept[last]) {
+			e.isRetry = true
+			e.topic = kept[last].topic
+			if kept[last].isComplaint() && !e.isComplaint() {
+				kept = kept[:last] // The complaint and this prompt are one retry.
+			}
+			kept[len(kept)-1].isRefused = true
+		}
+		isQuestion := e.waits || e.topic != noTopic || e.answer != ""
+		if isQuestion || e.isRetry {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+func (e exchange) asksAgain(before exchange) bool {
+	words := strings.ToLower(e.prompt)
+	sameTopic := e.topic != noTopic && e.topic == before.topic
+	switch {
+	case containsAny(words, "error", "invalid", "re-enter", "reenter", "try again"):
+		return true
+	case sameTopic && (e.prompt == before.prompt || before.isComplaint()):
+		return true
+	}
+	// A first prompt may have these words too, as "Distance (at most 10):" does.
+	mayBeTheSame := sameTopic || e.topic == noTopic
+	return mayBeTheSame && containsAny(words, "again", "too ", "smaller", "must", "at most")
+}
+
+// isComplaint is true of a line such as "Error!" that refuses an answer, but does not ask for another.
+func (e exchange) isComplaint() bool {
+	return e.isRetry && !e.waits && containsAny(strings.ToLower(e.prompt), "error", "invalid")
+}
+
+// Prices.
+const (
+	// A reading pays these for each exchange that it takes as a question's accepted answer.
+	priceOfUnknownWords = 1 // The prompt names no question.
+	priceOfRepeating    = 1 // It repeats the answer above, as a confirmation would.
+	priceOfTrusting     = 3 // We would refuse the answer.
+	priceOfRefused      = 5 // The program asks again after it.
+	priceOfOtherWords   = 6 // The prompt names another question.
+
+	// It pays these for each that it passes over, unless that was refused or is a confirmation.
+	priceOfTitle       = 1  // It stands above or below the questions, or waits for nothing.
+	priceOfGoodAnswer  = 3  // It would do for the question at hand.
+	priceOfNoAnswer    = 4  // It asks a question, but would take no line of the script.
+	priceOfOtherAnswer = 10 // It answers another question, out of turn.
+
+	priceOfNotAsking     = 3 // This is for the size or the tiles, which the boards show.
+	priceOfListsReversed = 1
+
+	// A reading that costs this much more than the cheapest is no rival to it.
+	priceOfDisbelief = 7
+)
+
+// An attempt is a reading in the making, up to some exchange.
+type attempt struct {
+	price   int
+	next    question    // This is the question at hand.
+	size    image.Point // This is what it has taken for the size, or what is given.
+	line    int         // So many lines of the script have been used.
+	answers [questionCount]string
+	taken   [questionCount]int // These say at which exchange, or are notAsked.
+	lines   [questionCount]int // These say at which line of the script.
+}
+
+const notAsked = -1
+
+func (a attempt) asksAsMuchAs(other attempt) bool {
+	for q := range questionCount {
+		if a.taken[q] == notAsked && other.taken[q] != notAsked {
+			return false
+		}
+	}
+	return true
+}
+
+// attempts holds the cheapest few attempts for each question at hand, and for none.
+type attempts [questionCount + 1][]attempt
+
+func (all *attempts) add(a attempt) {
+	const mostKept = 8
+	list := all[a.next]
+	twin := slices.IndexFunc(list, func(b attempt) bool { return a.line == b.line && a.answers == b.answers })
+	if twin >= 0 && list[twin].price <= a.price {
+		return
+	}
+	if twin >= 0 {
+		list = slices.Delete(list, twin, twin+1)
+	}
+	place := len(list)
+	for place > 0 && list[place-1].price > a.price {
+		place--
+	}
+	list = slices.Insert(list, place, a)
+	all[a.next] = list[:min(len(list), mostKept)]
+}
+
+// A pricer prices the readings of some exchanges. Their answers are echoed if the script is nil.
+type pricer struct {
+	exchanges []exchange
+	given     settings
+	script    []string
+}
+
+// cheapestReadings goes through the exchanges once, and keeps at each only the cheapest attempts.
+func cheapestReadings(exchanges []exchange, given settings, script []string) []reading {
+	p := pricer{exchanges: exchanges, given: given, script: script}
+	var all, extended attempts
+	p.add(&all, attempt{size: given.size()})
+	for i := range exchanges {
+		for q := range extended {
+			extended[q] = extended[q][:0]
+		}
+		for _, list := range all {
+			for _, a := range list {
+				p.extend(&extended, a, i)
+			}
+		}
+		all, extended = extended, all
+	}
+	var readings []reading
+	finished := all[questionCount]
+	for _, a := range finished {
+		// To overlook a question would excuse any mistake about it.
+		if a.asksAsMuchAs(finished[0]) {
+			readings = append(readings, p.readingsOf(a)...)
+		}
+	}
+	slices.SortStableFunc(readings, func(a, b reading) int { return a.price - b.price })
+	return readings
+}
+
+// add adds an attempt, and another in which the question at hand is never asked.
+func (p pricer) add(all *attempts, a attempt) {
+	all.add(a)
+	if a.next == askSize || a.next == askTiles {
+		if !p.given.knows(a.next.topic()) {
+			a.price += priceOfNotAsking
+		}
+		a.taken[a.next] = notAsked
+		a.next++
+		all.add(a)
+	}
+}
+
+// extend adds each thing that an attempt could make of exchange i.
+func (p pricer) extend(all *attempts, a attempt, i int) {
+	passed := a
+	passed.price += p.priceOfPassing(a, i)
+	all.add(passed)
+	if a.next == questionCount {
+		return
+	}
+	answer := p.exchanges[i].answer
+	if p.script != nil {
+		if a.line == len(p.script) {
+			return
+		}
+		answer = p.script[a.line]
+		a.line++
+		refused := a
+		refused.price += p.priceOfRefusing(a, i, answer)
+		all.add(refused)
+	}
+	s := a.settings()
+	if !s.take(a.next, answer) || (answer == "" && !p.mayBeEmpty(i)) {
+		return
+	}
+	a.price += p.priceOfTaking(a, i, answer)
+	a.size = image.Pt(s.width, s.height)
+	a.answers[a.next] = answer
+	a.taken[a.next] = i
+	a.lines[a.next] = a.line
+	a.next++
+	p.add(all, a)
+}
+
+// mayBeEmpty reports whether nothing at all may be the answer at exchange i, as an empty list.
+func (p pricer) mayBeEmpty(i int) bool { return p.exchanges[i].topic.isList() && p.exchanges[i].waits }
+
+// settings has the attempt's size, or the largest if it has none.
+func (a attempt) settings() settings {
+	if a.size == (image.Point{}) {
+		return settings{width: maxSide, height: maxSide}
+	}
+	return settings{width: a.size.X, height: a.size.Y}
+}
+
+func (a attempt) wouldRefuse(answer string) bool {
+	s := a.settings()
+	return s.set(a.next, answer) != nil
+}
+
+// suits reports whether a prompt with this topic could ask q. Either list may come first.
+func (topic question) suits(q question) bool { return topic == q || (topic.isList() && q.isList()) }
+
+// confirms reports whether exchange i only repeats the answer before it.
+func (p pricer) confirms(i int) bool {
+	if i == 0 || p.exchanges[i].answer == "" {
+		return false
+	}
+	e, before := p.exchanges[i], p.exchanges[i-1]
+	sameAnswer := slices.Equal(listItems(e.answer), listItems(before.answer))
+	return sameAnswer && (e.topic == noTopic || e.topic == before.topic)
+}
+
+func (p pricer) priceOfTaking(a attempt, i int, answer string) int {
+	e := p.exchanges[i]
+	price := 0
+	switch {
+	case e.topic == noTopic:
+		price += priceOfUnknownWords
+	case !e.topic.suits(a.next):
+		price += priceOfOtherWords
+	}
+	if e.isRefused {
+		price += priceOfRefused
+	}
+	if a.wouldRefuse(answer) {
+		price += priceOfTrusting
+	}
+	if p.confirms(i) {
+		price += priceOfRepeating
+	}
+	return price
+}
+
+// priceOfRefusing is for a line of the script that a prompt read, but did not accept.
+func (p pricer) priceOfRefusing(a attempt, i int, answer string) int {
+	switch {
+	case p.exchanges[i].isRefused:
+		return 0
+	case a.wouldRefuse(answer):
+		return priceOfTitle
+	}
+	return priceOfNoAnswer
+}
+
+func (p pricer) priceOfPassing(a attempt, i int) int {
+	e := p.exchanges[i]
+	if p.script != nil {
+		if e.topic != noTopic && e.waits && !e.isRefused {
+			return priceOfNoAnswer
+		}
+		return priceOfTitle
+	}
+	isTitle := a.next == questionCount || (a.next == askSize && e.topic != askSize)
+	switch {
+	case e.isRefused || !isAnswer(e.answer) || p.confirms(i):
+		return 0
+	case isTitle:
+		return priceOfTitle
+	case e.topic != noTopic && !e.topic.suits(a.next):
+		return priceOfOtherAnswer
+	case a.wouldRefuse(e.answer):
+		return 0
+	}
+	return priceOfGoodAnswer
+}
+
+// readingsOf spells a finished attempt out. Unless its prompts name survival and
+// then birth, there is a second reading with the lists in the other order.
+func (p pricer) readingsOf(a attempt) []reading {
+	r := reading{echoed: p.script == nil, price: a.price}
+	usedLines := 0
+	for q := range questionCount {
+		i := a.taken[q]
+		if i == notAsked {
+			continue
+		}
+		first := i
+		for first > 0 && p.exchanges[first-1].isRefused {
+			first--
+		}
+		r.prompts[q] = p.exchanges[first].prompt
+		if p.script != nil {
+			r.tries[q] = p.script[usedLines:a.lines[q]]
+			usedLines = a.lines[q]
+		} else {
+			for _, e := range p.exchanges[first : i+1] {
+				r.tries[q] = append(r.tries[q], e.answer)
+			}
+		}
+		r.take(q, r.accepted(q))
+	}
+
+	first := p.exchanges[a.taken[askSurvive]].topic
+	second := p.exchanges[a.taken[askBirth]].topic
+	if first == askSurvive && second == askBirth {
+		return []reading{r}
+	}
+	reversed := r
+	reversed.rule.survive, reversed.rule.birth = r.rule.birth, r.rule.survive
+	reversed.tries[askSurvive], reversed.tries[askBirth] = r.tries[askBirth], r.tries[askSurvive]
+	if first == askBirth && second == askSurvive {
+		r.price += priceOfListsReversed
+	} else {
+		reversed.price += priceOfListsReversed
+	}
+	return []reading{r, reversed}
+}
+
+// Scripts.
+
+// withScript returns the readings of a transcript whose script is known.
+func withScript(echoed []reading, prompts []exchange, given settings, script []string) []reading {
+	if len(echoed) > 0 && echoed[0].notIn(script) == "" {
+		return echoed
+	}
+	readings := cheapestReadings(prompts, given, script)
+
+	// A program may also ask again without a word, or ask nothing at all.
+	silent, ok := answeredAsWeWould(script, given)
+	if ok && len(readings) > 0 {
+		silent.price = readings[0].price + priceOfNotAsking
+	}
+	if ok {
+		readings = append(readings, silent)
+	}
+	if len(echoed) == 0 || echoed[0].price > priceOfDisbelief {
+		return readings
+	}
+
+	// What looks like an echo may be an example, so the script's own readings cost no more.
+	other := echoed[0]
+	other.unasked = other.notIn(script)
+	if len(readings) > 0 {
+		other.price = readings[0].price
+	}
+	return append([]reading{other}, readings...)
+}
+
+// answeredAsWeWould gives each question the next line of a script that this program would accept.
+func answeredAsWeWould(script []string, given settings) (reading, bool) {
+	var r reading
+	r.settings = settings{width: given.width, height: given.height}
+	for q := range questionCount {
+		if given.knows(q.topic()) {
+			continue
+		}
+		accepted := slices.IndexFunc(script, func(line string) bool { return r.set(q, line) == nil })
+		if accepted < 0 {
+			return reading{}, false
+		}
+		r.known |= q.topic()
+		r.tries[q] = script[:accepted+1]
+		script = script[accepted+1:]
+	}
+	return r, true
+}
+
+// notIn returns the first accepted answer that a script does not have in its turn, or "".
+func (r reading) notIn(script []string) string {
+	meaning := func(q question, answer string) string {
+		var s settings
+		if !s.take(q, answer) {
+			return answer
+		}
+		return s.answer(q)
+	}
+	order := []question{askSize, askSurvive, askBirth, askDistance, askTiles}
+	if topicOf(r.prompts[askSurvive]) == askBirth && topicOf(r.prompts[askBirth]) == askSurvive {
+		order[askSurvive], order[askBirth] = askBirth, askSurvive
+	}
+	for _, q := range order {
+		if !r.asks(q) {
+			continue
+		}
+		want := meaning(q, r.accepted(q))
+		i := slices.IndexFunc(script, func(line string) bool { return meaning(q, line) == want })
+		if i < 0 {
+			return want
+		}
+		script = script[i+1:]
+	}
+	return ""
+}
+
+// credible returns the readings that boards of some size do not rule out, and
+// that are cheap enough to believe. All but the cheapest have a doubt.
+func credible(readings []reading, size image.Point) []reading {
+	var kept []reading
+	for _, r := range readings {
+		if r.knows(sizeTopic) && r.size() != size {
+			continue
+		}
+		if len(kept) > 0 && r.price > kept[0].price {
+			r.doubt = fmt.Errorf("it is not clear which answers were accepted, and the run is right for %s", r.spelled())
+		}
+		if len(kept) == 0 || r.price < kept[0].price+priceOfDisbelief {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+func (r reading) spelled() string {
+	text := fmt.Sprintf("survive %s, birth %s, distance %d",
+		shorten(r.answer(askSurvive)), shorten(r.answer(askBirth)), r.rule.distance)
+	if r.knows(tilesTopic) {
+		text += fmt.Sprintf(" and %d tiles", r.tiles)
+	}
+	return text
+}

@@ -1,0 +1,1191 @@
+package main
+
+// Finding the boards in a transcript by their shape alone. Nothing here knows
+// a word or a rule.
+//
+// A program prints every row from one template, and only the cells differ. So
+// the marks are two characters that often take each other's place, and the rows
+// are the lines that become equal once both marks are masked. Frames, labels and
+// padding are whatever else those lines share.
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A screen is a transcript's text as a terminal would show it. Where that needs
+// a line break that the file does not have, the screen has an addedBreak, which
+// line numbers do not count.
+const (
+	addedBreak = "\r\n"
+	cleared    = "\x7f" // A line of this stands where the screen was cleared.
+)
+
+// maxHead is how much text may stand above the first board.
+const maxHead = 4 << 20
+
+// A lineScanner goes through the lines of a screen.
+type lineScanner struct {
+	screen     string
+	line       string
+	start, end int // The line starts here, and the next one there.
+}
+
+func scanLines(screen string) *lineScanner { return &lineScanner{screen: screen} }
+
+func (s *lineScanner) next() bool {
+	if s.end >= len(s.screen) {
+		return false
+	}
+	s.start = s.end
+	line, _, _ := strings.Cut(s.screen[s.start:], "\n")
+	s.end = s.start + len(line) + len("\n")
+	s.line = strings.TrimSuffix(line, "\r")
+	return true
+}
+
+// isUnfinished reports whether the screen ends within the line.
+func (s *lineScanner) isUnfinished() bool { return s.end > len(s.screen) }
+
+// A stack is boards of one size, eight cells to a byte: a tiny board would waste most of a patch.
+type stack struct {
+	width, height int
+	cells         []byte
+}
+
+func (s stack) rowBytes() int { return ceilDiv(s.width, 8) }
+
+func (s stack) boardBytes() int { return s.rowBytes() * s.height }
+
+func (s stack) count() int { return len(s.cells) / max(1, s.boardBytes()) }
+
+func (s stack) packed(i int) []byte { return s.cells[i*s.boardBytes():][:s.boardBytes()] }
+
+func (s stack) packedRow(i, y int) []byte { return s.packed(i)[y*s.rowBytes():][:s.rowBytes()] }
+
+func (s stack) same(i, j int) bool { return bytes.Equal(s.packed(i), s.packed(j)) }
+
+func (s stack) isEmpty(i int) bool { return len(bytes.TrimLeft(s.packed(i), "\x00")) == 0 }
+
+// row appends a 1 or a 0 for each cell in row y of board i.
+func (s stack) row(to []byte, i, y int) []byte {
+	packed := s.packedRow(i, y)
+	for x := range s.width {
+		to = append(to, packed[x>>3]>>(x&7)&1)
+	}
+	return to
+}
+
+// addRow appends a row made of some columns of cells, each a 1 or a 0.
+func (s *stack) addRow(cells []byte, columns []int) {
+	for ; len(columns) > 0; columns = columns[min(8, len(columns)):] {
+		var eight byte
+		for x, column := range columns[:min(8, len(columns))] {
+			eight |= cells[column] << (x & 7)
+		}
+		s.cells = append(s.cells, eight)
+	}
+}
+
+// board returns a new copy of board i.
+func (s stack) board(i int) *board {
+	b := newBoard(s.width, s.height)
+	for y := range s.height {
+		row := s.packedRow(i, y)
+		for x := 0; x < len(row); x += 8 {
+			var word [8]byte
+			copy(word[:], row[x:])
+			b.add(8*x, y, binary.LittleEndian.Uint64(word[:]))
+		}
+	}
+	return b
+}
+
+// The marks.
+
+// commonest returns at most n keys of a count, the highest first. Ties go by the keys themselves.
+func commonest[K cmp.Ordered](times map[K]int, n int) []K {
+	keys := make([]K, 0, len(times))
+	for key := range times {
+		keys = append(keys, key)
+	}
+	slices.SortFunc(keys, func(a, b K) int {
+		return cmp.Or(cmp.Compare(times[b], times[a]), cmp.Compare(a, b))
+	})
+	return keys[:min(n, len(keys))]
+}
+
+// swappedMarks returns the pairs of characters that most often take each
+// other's place in lines of one length.
+func swappedMarks(screen string) []marks {
+	const enoughCompared, mostPairs = 1 << 17, 4
+	swaps := map[string]int{}
+	lastOfLength := map[int]string{}
+	seen := map[string]bool{}
+	compared := 0
+	for lines := scanLines(screen); lines.next() && compared < enoughCompared; {
+		if seen[lines.line] {
+			continue // Or a rule between the rows would be all that they are compared with.
+		}
+		seen[lines.line] = true
+		length := utf8.RuneCountInString(lines.line)
+		compared += length
+		for _, m := range swapsBetween(lastOfLength[length], lines.line) {
+			swaps[string(m.live)+string(m.dead)]++
+		}
+		lastOfLength[length] = lines.line
+	}
+	var pairs []marks
+	for _, text := range commonest(swaps, mostPairs) {
+		live, dead := pair([]rune(text))
+		pairs = append(pairs, marks{live, dead})
+	}
+	return pairs
+}
+
+// swapsBetween returns the pairs in which two lines of one length differ. Rows
+// differ in their marks and perhaps a label, so with more pairs it returns none.
+func swapsBetween(first, second string) []marks {
+	const mostInRows = 3
+	var swaps []marks
+	for _, a := range first {
+		b, size := utf8.DecodeRuneInString(second)
+		second = second[size:]
+		isCounting := unicode.IsDigit(a) && unicode.IsDigit(b) && max(a, b) != '1'
+		if a == b || isCounting {
+			continue
+		}
+		if m := marksOf(a, b); !slices.Contains(swaps, m) {
+			swaps = append(swaps, m)
+		}
+		if len(swaps) > mostInRows {
+			return nil
+		}
+	}
+	return swaps
+}
+
+// usualMarks are tried where no marks swap: the boards may be all dead, or have no line breaks.
+func usualMarks(screen string) []marks {
+	pairs := []marks{{'A', 'd'}, {'1', '0'}, {'*', '.'}, {'*', ' '}}
+	const sampleSize = 1 << 16
+	times := map[rune]int{}
+	for _, r := range screen[max(0, len(screen)-sampleSize):] {
+		times[r]++
+	}
+	delete(times, ' ')
+	delete(times, '\n')
+	first, second := pair(commonest(times, 2))
+	if strings.ContainsRune(deadMarks, first) {
+		return append(pairs, marks{'*', first}, marksOf(first, second))
+	}
+	return append(pairs, marks{first, ' '}, marksOf(first, second))
+}
+
+// Templates.
+
+// A line's outline has a byte for each of its characters: one of these, or else the character itself.
+const (
+	markSign   = "\x00"
+	letterSign = "a"
+	digitSign  = "9"
+)
+
+// A masker turns lines into their outlines.
+type masker struct {
+	marks
+	liveText, deadText     string
+	asciiSigns, asciiCells [utf8.RuneSelf]byte
+
+	// These are of the last line. The cells have a 1 for each live mark, and a 0 for anything else.
+	outline, cells []byte
+}
+
+func newMasker(m marks) *masker {
+	k := &masker{marks: m, liveText: string(m.live), deadText: string(m.dead)}
+	for c := range rune(utf8.RuneSelf) {
+		k.asciiSigns[c] = k.signOf(c)
+		k.asciiCells[c] = bit(c == m.live)
+	}
+	return k
+}
+
+func (k *masker) signOf(r rune) byte {
+	switch {
+	case r == k.live || r == k.dead:
+		return markSign[0]
+	case unicode.IsLetter(r):
+		return letterSign[0]
+	case unicode.IsDigit(r):
+		return digitSign[0]
+	case r >= utf8.RuneSelf:
+		return byte(r) | utf8.RuneSelf // That is enough to tell the parts of a frame apart.
+	}
+	return byte(r)
+}
+
+// countMarks counts the marks in a line, which is much quicker than masking it.
+func (k *masker) countMarks(line string) int {
+	return strings.Count(line, k.liveText) + strings.Count(line, k.deadText)
+}
+
+// mask makes the outline of a line.
+func (k *masker) mask(line string) {
+	outline := slices.Grow(k.outline[:0], len(line))[:len(line)]
+	cells := slices.Grow(k.cells[:0], len(line))[:len(line)]
+	n := 0
+	for _, r := range line {
+		if r < utf8.RuneSelf { // Tables spare a branch, which in a random board would be a coin toss.
+			outline[n] = k.asciiSigns[r]
+			cells[n] = k.asciiCells[r]
+		} else {
+			outline[n] = k.signOf(r)
+			cells[n] = bit(r == k.live)
+		}
+		n++
+	}
+	k.outline = outline[:n]
+	k.cells = cells[:n]
+}
+
+// bodyOf finds the part of an outline that could hold cells: the longest without
+// a letter or a digit, from its first mark to its last.
+func bodyOf(outline []byte) (start, end int) {
+	for from := 0; from < len(outline); {
+		length := bytes.IndexAny(outline[from:], letterSign+digitSign)
+		if length < 0 {
+			length = len(outline) - from
+		}
+		part := outline[from : from+length]
+		first := bytes.IndexByte(part, markSign[0])
+		last := bytes.LastIndexByte(part, markSign[0])
+		if first >= 0 && last+1-first > end-start {
+			start = from + first
+			end = from + last + 1
+		}
+		from += length + 1
+	}
+	return start, end
+}
+
+// A template is the outline of a row, in three parts. For "12 [0, 1, 0]" the
+// body is that of "0, 1, 0", with "12 [" before it and "]" after it.
+type template struct {
+	marks
+	before, body, after string
+
+	// slots are the columns of the body that hold a mark. Where a blank is a mark, not all of them are cells.
+	slots []int
+}
+
+// longestLoneRow is the most marks that a row by itself plausibly has. More may be whole boards.
+const longestLoneRow = 30
+
+// templatesIn returns the templates that account for the most text near the top of a screen.
+func templatesIn(screen string, m marks) []template {
+	const enoughCovered, mostBytesToAMark, mostTemplates = 1 << 18, 16, 3
+	k := newMasker(m)
+	outlines := map[string]int{}
+	covered := 0
+	for lines := scanLines(screen); lines.next() && lines.start <= maxHead && covered < enoughCovered; {
+		if k.countMarks(lines.line) <= len(lines.line)/mostBytesToAMark {
+			continue
+		}
+		k.mask(lines.line)
+		start, end := bodyOf(k.outline)
+		if 2*(end-start) >= len(bytes.TrimSpace(k.outline)) {
+			outlines[string(k.outline)] += end - start
+			covered += end - start
+		}
+	}
+	// Lines may share a body and differ in their labels. The commonest speaks for them all.
+	bodies := map[string]int{}
+	byBody := map[string]template{}
+	for _, outline := range commonest(outlines, len(outlines)) {
+		start, end := bodyOf([]byte(outline))
+		body := outline[start:end]
+		if bodies[body] == 0 {
+			byBody[body] = template{marks: m, before: outline[:start], body: body, after: outline[end:]}
+		}
+		bodies[body] += outlines[outline]
+	}
+	var templates []template
+	for _, body := range commonest(bodies, mostTemplates) {
+		t := byBody[body]
+		if isOnOneLine := bodies[body] == len(body); isOnOneLine && len(body) < longestLoneRow {
+			continue
+		}
+		for column := range len(body) {
+			if body[column] == markSign[0] {
+				t.slots = append(t.slots, column)
+			}
+		}
+		templates = append(templates, t)
+	}
+	return templates
+}
+
+// A printedRow is a line that fits a template. It is small, as there may be many millions.
+type printedRow struct {
+	start, end int32 // These are offsets in the screen, and leave out any text that shares the line.
+	linesApart int32 // It is this far below the row before it, or this is 0 if text parts them.
+}
+
+// A fit says how the text on one side of a body compares with the template's.
+type fit int
+
+const (
+	misfit     fit = iota
+	usualFit       // It is the same, but for blanks and the row's number.
+	sharedLine     // It has more text.
+)
+
+// mostMarksInAPrompt is how many a prompt may end in, as "More..." does.
+const mostMarksInAPrompt = 3
+
+// fewestSlotsAmongText is how many slots a row needs to share its line. A shorter body is found in any sentence.
+const fewestSlotsAmongText = 4
+
+// match returns the column at which a line has the template's body, and leaves the line's cells in k.
+func (t template) match(k *masker, line string) (column int, before, after fit) {
+	longest := utf8.UTFMax * (len(t.before) + len(t.body) + len(t.after) + 1)
+	if k.countMarks(line) < len(t.slots) || (len(t.slots) < fewestSlotsAmongText && len(line) > longest) {
+		return 0, misfit, misfit
+	}
+	k.mask(line)
+	outline := k.outline
+
+	// Text on one side may hold marks itself, so the other side says where the body is.
+	for _, column := range [...]int{len(outline) - len(t.after) - len(t.body), len(t.before)} {
+		if before, after := t.matchAt(outline, column); before != misfit {
+			return column, before, after
+		}
+	}
+	column, _ = bodyOf(outline)
+	before, after = t.matchAt(outline, column)
+	return column, before, after
+}
+
+func (t template) matchAt(outline []byte, column int) (before, after fit) {
+	end := column + len(t.body)
+	if column < 0 || end > len(outline) || string(outline[column:end]) != t.body {
+		return misfit, misfit
+	}
+	if string(outline[:column]) == t.before && string(outline[end:]) == t.after {
+		return usualFit, usualFit
+	}
+	before = t.fitOf(backwards(string(outline[:column])), backwards(t.before))
+	after = t.fitOf(string(outline[end:]), t.after)
+	if before == misfit || after == misfit {
+		return misfit, misfit
+	}
+	return before, after
+}
+
+func backwards(outline string) string {
+	signs := []byte(outline)
+	slices.Reverse(signs)
+	return string(signs)
+}
+
+// fitOf compares what stands beside a body with what usually does. Both are read away from the body.
+func (t template) fitOf(found, usual string) fit {
+	ignored := " \t" + digitSign
+	// A row's number may be made of the marks 1 and 0, or padded with blanks.
+	numberHasMarks := t.digits() || (t.hasBlank() && !strings.HasPrefix(found, markSign))
+	if numberHasMarks && strings.Contains(usual, digitSign) && len(found) <= len(usual)+1 {
+		ignored += markSign
+	}
+	text := without(found, ignored)
+	usualText := without(usual, ignored)
+	if text == usualText {
+		return usualFit
+	}
+
+	// Marks that are no part of a prompt make a longer row.
+	strayMarks := len(text) - len(strings.TrimLeft(text, markSign))
+	if len(t.slots) < fewestSlotsAmongText || strayMarks > mostMarksInAPrompt || strayMarks == len(text) {
+		return misfit
+	}
+	// Where "-" is a mark, this keeps "+---+" from passing for a row such as "|-X-|".
+	if usualText != "" && text[0] != usualText[0] {
+		return misfit
+	}
+	return sharedLine
+}
+
+// without takes some signs out of an outline.
+func without(outline, signs string) string {
+	kept := slices.DeleteFunc([]byte(outline), func(sign byte) bool { return strings.IndexByte(signs, sign) >= 0 })
+	return string(kept)
+}
+
+// rowsIn returns the lines of a screen that fit, and their slots as a stack of single rows.
+func (t template) rowsIn(screen string) ([]printedRow, stack) {
+	k := newMasker(t.marks)
+	slots := stack{width: len(t.slots), height: 1}
+	var rows []printedRow
+	var linesSinceRow int32
+	parted := true
+	for lines := scanLines(screen); lines.next(); {
+		linesSinceRow++
+		column, before, after := t.match(k, lines.line)
+		if before == misfit {
+			parted = parted || lines.line == cleared || strings.ContainsFunc(lines.line, isWordy)
+			continue
+		}
+		// A piped Enter is not echoed, so a prompt may stand before a board's first
+		// row. And a program may forget the line end after its last.
+		row := printedRow{start: int32(lines.start), end: int32(lines.start + len(lines.line))}
+		if before == sharedLine {
+			row.start += int32(offsetOfColumn(lines.line, column))
+		} else if !parted {
+			row.linesApart = linesSinceRow
+		}
+		if after == sharedLine {
+			row.end = int32(lines.start + offsetOfColumn(lines.line, column+len(t.body)))
+		}
+		rows = append(rows, row)
+		slots.addRow(k.cells[column:], t.slots)
+		linesSinceRow = 0
+		parted = after == sharedLine
+	}
+	return rows, slots
+}
+
+func offsetOfColumn(line string, column int) int {
+	for offset := range line {
+		if column == 0 {
+			return offset
+		}
+		column--
+	}
+	return len(line)
+}
+
+// fits reports whether a line is a row.
+func (t template) fits(k *masker, line string) bool {
+	_, before, _ := t.match(k, line)
+	return before != misfit
+}
+
+// resemblesRow reports whether a line could be a damaged row, or one of another board.
+func (t template) resemblesRow(line string) bool {
+	visibleMarks := strings.TrimSpace(string(t.live) + string(t.dead))
+	if !strings.ContainsAny(line, visibleMarks) || 2*utf8.RuneCountInString(line) < len(t.body) {
+		return false
+	}
+	// With the marks 1 and 0, a heading may be made of marks too.
+	isStepNumber := len(line) <= len("10") && isDigits(line)
+	return !hasWord(line) && !isRuled(line) && !isStepNumber
+}
+
+// isRuled is true of a line such as "*****".
+func isRuled(line string) bool {
+	line = strings.TrimSpace(line)
+	first, _ := utf8.DecodeRuneInString(line)
+	return strings.Trim(line, string(first)) == ""
+}
+
+// Boards.
+
+// A rowGroup is rows that stand one under another, from the first up to but not including the end.
+type rowGroup struct{ first, end int }
+
+func (b rowGroup) height() int { return b.end - b.first }
+
+// groupRows joins rows that are the commonest number of lines apart, since some
+// programs put a rule or an empty line under each.
+func groupRows(rows []printedRow) []rowGroup {
+	distances := map[int32]int{}
+	for _, row := range rows {
+		if row.linesApart > 0 {
+			distances[row.linesApart]++
+		}
+	}
+	usual := append(commonest(distances, 1), 1)[0]
+	var groups []rowGroup
+	for i, row := range rows {
+		if row.linesApart != usual {
+			groups = append(groups, rowGroup{first: i})
+		}
+		groups[len(groups)-1].end = i + 1
+	}
+	return groups
+}
+
+// A printout is the boards of one size that a screen shows.
+type printout struct {
+	template
+	screen   string
+	slots    stack     // These are the boards as printed, with any gaps that are blanks and any border.
+	passages []passage // These say where each board stands in the screen.
+	lenses   []lens    // These are the ways to see cells in the slots, the likeliest first.
+
+	sized bool // The size was known beforehand.
+
+	// An uncertain printout took a guess, such as where one board ends and the
+	// next begins. If its boards seem to follow no rule, the guess may be why.
+	uncertain bool
+}
+
+// A passage is the text from one offset up to another.
+type passage struct{ start, end int }
+
+func (p *printout) count() int { return len(p.passages) }
+
+// textAbove returns what stands between board i and the one before it. For i one
+// past the last board, that is the rest of the screen.
+func (p *printout) textAbove(i int) passage {
+	text := passage{start: 0, end: len(p.screen)}
+	if i > 0 {
+		text.start = p.passages[i-1].end
+	}
+	if i < p.count() {
+		text.end = p.passages[i].start
+	}
+	return text
+}
+
+func (p *printout) covered() int { return p.count() * p.slots.height * len(p.body) }
+
+// size is that of the boards in cells, as the likeliest lens sees them.
+func (p *printout) size() image.Point { return image.Pt(p.lenses[0].width, p.lenses[0].height) }
+
+func (p *printout) changes() bool {
+	for i := 1; i < p.count(); i++ {
+		if !p.slots.same(0, i) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSlight is true of what may well be a ruled line or a few numbers, and no board.
+func (p *printout) isSlight() bool { return !p.sized && (p.slots.height == 1 || p.slots.width < 3) }
+
+// printoutsOf returns a printout for each likely height. The size is zero if it is not known.
+func (t template) printoutsOf(screen string, size image.Point) []*printout {
+	const mostHeights = 3
+	rows, slots := t.rowsIn(screen)
+	groups := groupRows(rows)
+	sized := size != image.Point{}
+	heights := []int{size.Y, size.Y + 2} // The second has a border, printed in the cells' own marks.
+	if !sized {
+		rowsAtHeight := map[int]int{}
+		for _, b := range groups {
+			rowsAtHeight[b.height()] += b.height()
+		}
+		heights = commonest(rowsAtHeight, mostHeights)
+	}
+	var printouts []*printout
+	for _, height := range heights {
+		p := &printout{template: t, screen: screen, sized: sized, slots: stack{width: slots.width, height: height}}
+		for i, b := range groups {
+			boards := p.boardsIn(b, size, i == len(groups)-1)
+			p.uncertain = p.uncertain || boards > 1
+			for first := b.first; first < b.first+boards*height; first += height {
+				p.passages = append(p.passages, passage{int(rows[first].start), int(rows[first+height-1].end)})
+				p.slots.cells = append(p.slots.cells, slots.cells[first*slots.rowBytes():][:p.slots.boardBytes()]...)
+			}
+		}
+		if p.count() == 0 {
+			continue
+		}
+		p.lenses = p.findLenses(size)
+		if len(p.lenses) > 0 && max(p.size().X, p.size().Y) <= maxSide {
+			printouts = append(printouts, p)
+		}
+	}
+	return printouts
+}
+
+// boardsIn says how many boards a group is. Only if their size is known may they
+// stand back to back, and then the very last may be cut off.
+func (p *printout) boardsIn(b rowGroup, size image.Point, isLast bool) int {
+	height := p.slots.height
+	if b.height() == height {
+		return 1
+	}
+	backToBack := height == size.Y && b.height() >= 2*height
+	if backToBack && (b.height()%height == 0 || isLast) {
+		return b.height() / height
+	}
+	return 0
+}
+
+// outranks orders printouts by what tells a board from a decoration. Indentation
+// and ruled lines are perfect templates too, but they never change.
+func (p *printout) outranks(other *printout) bool {
+	if other == nil {
+		return true
+	}
+	tests := []func(*printout) bool{
+		func(p *printout) bool { return !p.isSlight() },
+		(*printout).changes,
+	}
+	for _, passes := range tests {
+		if passes(p) != passes(other) {
+			return passes(p)
+		}
+	}
+	return p.covered() > other.covered()
+}
+
+func (p *printout) isConvincing() bool { return p != nil && !p.isSlight() && p.changes() }
+
+// findBoards returns the boards of the first run on any of the screens, or nil.
+// The size is zero and the marks are empty unless they are known.
+func findBoards(screens []string, size image.Point, given marks) *printout {
+	s := boardSearch{size: size, given: given}
+	for _, screen := range screens {
+		s.try(screen, swappedMarks(screen))
+	}
+	for _, screen := range screens {
+		if !s.best.isConvincing() {
+			s.try(screen, usualMarks(screen))
+		}
+	}
+	s.tryRepairs(screens[0])
+	return firstRunAmong(s.all, s.best)
+}
+
+// A boardSearch collects the printouts that a text may be.
+type boardSearch struct {
+	size  image.Point
+	given marks
+
+	all  []*printout
+	best *printout
+}
+
+// try looks for boards in some marks, or else in those that are given.
+func (s *boardSearch) try(screen string, pairs []marks) {
+	if s.given != (marks{}) {
+		pairs = []marks{s.given}
+	}
+	for _, m := range pairs {
+		for _, t := range templatesIn(screen, m) {
+			for _, p := range t.printoutsOf(screen, s.size) {
+				s.all = append(s.all, p)
+				if p.outranks(s.best) {
+					s.best = p
+				}
+			}
+		}
+	}
+}
+
+// tryRepairs looks for boards that have lost their blanks or their line breaks.
+// A repair invents text, so it waits for a sign that it is needed, and is uncertain.
+func (s *boardSearch) tryRepairs(screen string) {
+	sized := s.size != image.Point{}
+	unrepaired := len(s.all)
+	if !s.best.isConvincing() || s.best.dead == ' ' {
+		if repair, ok := restoreBlanks(screen, s.size.X); ok && (sized || !repair.needsSize) {
+			s.try(repair.screen, []marks{repair.marks})
+		}
+	}
+	if sized && (s.best == nil || s.best.count() < 2) {
+		for _, m := range append(usualMarks(screen), marks{'.', ' '}, s.given) {
+			if repaired, ok := unfolded(screen, m, s.size); ok {
+				s.try(repaired, []marks{m})
+			}
+		}
+	}
+	for _, p := range s.all[unrepaired:] {
+		p.uncertain = true
+	}
+}
+
+// firstRunAmong prefers to the best printout one of another size that is over
+// before it starts. Boards that cover less than others do are uncertain: they might be a menu of patterns.
+func firstRunAmong(all []*printout, best *printout) *printout {
+	first := best
+	for _, p := range all {
+		alike := p.marks == best.marks && p.screen == best.screen
+		if alike && p.isConvincing() && p.passages[p.count()-1].end <= first.passages[0].start {
+			first = p
+		}
+	}
+	for _, p := range all {
+		if !p.isSlight() && p.covered() > first.covered() {
+			first.uncertain = true
+		}
+	}
+	return first
+}
+
+// isRagged reports whether most boards touch a line that resembles a row and is
+// not always the same. Such boards may be only the middle of the real ones.
+func (p *printout) isRagged() bool {
+	above, below := map[string]int{}, map[string]int{}
+	for i := range p.count() + 1 {
+		text := p.textAbove(i)
+		// The first and the last of these lines are what a board's own lines have left over.
+		lines := strings.Split(p.screen[text.start:text.end], "\n")
+		if i == p.count() {
+			lines = append(lines, "") // No board follows.
+		}
+		if len(lines) < 3 {
+			continue
+		}
+		if i > 0 {
+			below[lines[1]]++
+		}
+		if i < p.count() {
+			above[lines[len(lines)-2]]++
+		}
+	}
+	for _, touching := range []map[string]int{above, below} {
+		boards, different := 0, 0
+		for line, times := range touching {
+			if p.resemblesRow(line) {
+				boards += times
+				different++
+			}
+		}
+		if 2*boards > p.count() && different > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// gridRows counts the lines that look like rows in any marks at all: those without
+// a word that are as long as the line above, and those made of just two words.
+func gridRows(screen string) int {
+	const fewestCells = 4
+	rows := 0
+	lengthAbove := 0
+	for lines := scanLines(screen); lines.next(); {
+		length := utf8.RuneCountInString(lines.line)
+		if length < fewestCells {
+			continue
+		}
+		if hasWord(lines.line) {
+			words := strings.Fields(lines.line)
+			slices.Sort(words)
+			rows += int(bit(len(words) >= fewestCells && len(slices.Compact(words)) <= 2))
+		} else if length == lengthAbove {
+			rows++
+		}
+		lengthAbove = length
+	}
+	return rows
+}
+
+// Lenses.
+
+// A lens says which slots of a printed board are its cells.
+type lens struct {
+	left, top     int
+	pitch         int // The cells of a row are this many slots apart.
+	width, height int
+	inverted      bool // The mark that was taken for the dead one is alive.
+
+	// A lens with a doubt is not one that the text favors. It can save a run from
+	// being called wrong, but not make it right.
+	doubt error
+}
+
+const (
+	maxPitch  = 8
+	maxMargin = 8 // This many blanks may stand on a side of a row without being cells.
+)
+
+// through returns some of the boards as a lens sees them.
+func (s stack) through(v lens, boards []int) stack {
+	seen := stack{width: v.width, height: v.height}
+	seen.cells = make([]byte, 0, len(boards)*seen.boardBytes())
+	columns := make([]int, v.width)
+	for x := range columns {
+		columns[x] = v.left + x*v.pitch
+	}
+	asPrinted := v.width == s.width && v.height == s.height && !v.inverted
+	var row []byte
+	for _, i := range boards {
+		if asPrinted {
+			seen.cells = append(seen.cells, s.packed(i)...)
+			continue
+		}
+		for y := range v.height {
+			row = s.row(row[:0], i, v.top+y)
+			for _, x := range columns {
+				row[x] ^= bit(v.inverted)
+			}
+			seen.addRow(row, columns)
+		}
+	}
+	return seen
+}
+
+// A survey says what each column of slots does, in some rows of all the boards.
+type survey struct {
+	top, height int
+	live, dead  []byte // A column has a 1 if it ever holds that mark.
+	differs     []byte // It has a 1 if it is ever unlike the column on its left.
+}
+
+func (s stack) survey(top, height int) survey {
+	found := stack{width: s.width, height: 3, cells: make([]byte, 3*s.rowBytes())}
+	live := found.packedRow(0, 0)
+	dead := found.packedRow(0, 1)
+	differs := found.packedRow(0, 2)
+	for i := range s.count() {
+		for y := top; y < top+height; y++ {
+			var carry byte
+			for x, eight := range s.packedRow(i, y) {
+				live[x] |= eight
+				dead[x] |= ^eight
+				differs[x] |= eight ^ (eight<<1 | carry)
+				carry = eight >> 7
+			}
+		}
+	}
+	return survey{
+		top:     top,
+		height:  height,
+		live:    found.row(nil, 0, 0),
+		dead:    found.row(nil, 0, 1),
+		differs: found.row(nil, 0, 2),
+	}
+}
+
+// varying lists the columns that hold both marks.
+func (s survey) varying() []int {
+	var columns []int
+	for x := range s.live {
+		if s.live[x]&s.dead[x] == 1 {
+			columns = append(columns, x)
+		}
+	}
+	return columns
+}
+
+// rowIsFixed reports whether row y is the same on every board.
+func (s stack) rowIsFixed(y int) bool {
+	for i := range s.count() {
+		if !bytes.Equal(s.packedRow(i, y), s.packedRow(0, y)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m marks) hasBlank() bool { return m.live == ' ' || m.dead == ' ' }
+
+// holds reports whether a lens leaves out nothing that varies. The slots between
+// its cells must be blanks, or else all repeat their cells to make them look square.
+func (p *printout) holds(s survey, v lens) bool {
+	last := v.left + (v.width-1)*v.pitch
+	if v.width < 1 || last >= len(s.live) {
+		return false
+	}
+	visible := s.live
+	if p.live == ' ' {
+		visible = s.dead
+	}
+	spaced := p.hasBlank()
+	repeated := true
+	for x := range s.live {
+		inCell := v.left <= x && x < last+v.pitch
+		switch {
+		case !inCell && s.live[x]&s.dead[x] == 1:
+			return false
+		case inCell && (x-v.left)%v.pitch != 0:
+			spaced = spaced && visible[x] == 0
+			repeated = repeated && s.differs[x] == 0
+		case inCell && x >= v.left+2*v.pitch && !p.evenlySpaced(x-2*v.pitch, v.pitch):
+			return false
+		}
+	}
+	return spaced || repeated
+}
+
+// evenlySpaced reports whether three slots, from the first on, are evenly spaced in the line.
+func (t template) evenlySpaced(first, pitch int) bool {
+	return t.slots[first+pitch]-t.slots[first] == t.slots[first+2*pitch]-t.slots[first+pitch]
+}
+
+func (p *printout) findLenses(size image.Point) []lens {
+	if p.sized {
+		return p.lensesOfSize(size)
+	}
+	return p.lensesOfAnySize()
+}
+
+// lensesOfSize tries every offset, and first the pitch that comes closest to filling the rows.
+func (p *printout) lensesOfSize(size image.Point) []lens {
+	top := (p.slots.height - size.Y) / 2
+	bordered := top > 0
+	if bordered && !(p.slots.rowIsFixed(0) && p.slots.rowIsFixed(size.Y+1)) {
+		return nil
+	}
+	s := p.slots.survey(top, size.Y)
+	spare := func(v lens) int { return p.slots.width - v.width*v.pitch }
+	var lenses []lens
+	for pitch := 1; pitch <= maxPitch; pitch++ {
+		for left := range maxMargin + 1 {
+			v := lens{left: left, top: top, pitch: pitch, width: size.X, height: size.Y}
+			mayHaveMargins := p.hasBlank() || bordered
+			fills := spare(v) == 0 || (mayHaveMargins && spare(v) <= 2*maxMargin)
+			if fills && p.holds(s, v) {
+				lenses = append(lenses, v)
+			}
+		}
+	}
+	// A border is as wide as it is high.
+	distance := func(n int) int { return max(n, -n) }
+	slices.SortStableFunc(lenses, func(a, b lens) int {
+		return cmp.Or(
+			cmp.Compare(distance(spare(a)), distance(spare(b))),
+			cmp.Compare(distance(a.left-top*a.pitch), distance(b.left-top*b.pitch)),
+		)
+	})
+	return lenses
+}
+
+// lensesOfAnySize takes the fullest run of evenly spaced slots that holds all that
+// varies. Gaps are likelier than columns that never live, so wide pitches go first.
+func (p *printout) lensesOfAnySize() []lens {
+	s := p.slots.survey(0, p.slots.height)
+	first, last := 0, p.slots.width-1
+	if inner, left, right, ok := p.frameOfLiveMarks(); ok {
+		s = inner
+		first, last = left+1, right-1
+	}
+	varying := s.varying()
+	var lenses []lens
+	for pitch := maxPitch; pitch > 1 && len(lenses) == 0; pitch-- {
+		if v := p.fullestLens(s, pitch, first, last); p.holds(s, v) && showsPitch(s, varying, pitch) {
+			lenses = append(lenses, v)
+		}
+	}
+	if v := p.fullestLens(s, 1, first, last); p.holds(s, v) {
+		lenses = append(lenses, v)
+	}
+	if len(lenses) == 0 {
+		return nil
+	}
+	return append(lenses, p.croppedLenses(lenses[0], varying)...)
+}
+
+// showsPitch reports whether enough cells vary to tell that they are so far
+// apart. A lone block must not pass for cells that are printed twice.
+func showsPitch(s survey, varying []int, pitch int) bool {
+	if len(varying) < 2 {
+		return false
+	}
+	if repeats := varying[1] == varying[0]+1; repeats {
+		return len(varying) >= 3*pitch
+	}
+	return true
+}
+
+// frameOfLiveMarks finds a frame that is printed in the live mark. It returns a
+// survey of the rows inside, and the columns of the frame's two sides.
+func (p *printout) frameOfLiveMarks() (inner survey, left, right int, ok bool) {
+	bottom := p.slots.height - 1
+	if bottom < 2 || !p.changes() {
+		return survey{}, 0, 0, false
+	}
+	inner = p.slots.survey(1, bottom-1)
+	left = bytes.IndexByte(inner.live, 1)
+	right = bytes.LastIndexByte(inner.live, 1)
+	hasSides := left < right && inner.dead[left] == 0 && inner.dead[right] == 0
+	hasRules := p.slots.rowIsFixed(0) && p.slots.rowIsFixed(bottom)
+	return inner, left, right, hasSides && hasRules
+}
+
+// fullestLens grows a lens from the first column that varies, as far as the
+// slots from first to last stay evenly spaced.
+func (p *printout) fullestLens(s survey, pitch, first, last int) lens {
+	left := append(s.varying(), first)[0]
+	right := left
+	for right+pitch <= last && (right == left || p.evenlySpaced(right-pitch, pitch)) {
+		right += pitch
+	}
+	for left-pitch >= first && (right == left || p.evenlySpaced(left-pitch, pitch)) {
+		left -= pitch
+	}
+	return lens{left: left, top: s.top, pitch: pitch, width: (right-left)/pitch + 1, height: s.height}
+}
+
+// croppedLenses leave out what never changes at the rim of a lens, which may be a
+// margin and not cells. Many a wrong run is right on a smaller board, so they have a doubt.
+func (p *printout) croppedLenses(whole lens, varying []int) []lens {
+	if len(varying) == 0 {
+		return nil
+	}
+	fixedLeft := (varying[0] - whole.left) / whole.pitch
+	fixedRight := whole.width - 1 - (varying[len(varying)-1]-whole.left)/whole.pitch
+	above := int(bit(p.slots.rowIsFixed(whole.top)))
+	below := int(bit(p.slots.rowIsFixed(whole.top + whole.height - 1)))
+	widest := 1
+	if p.hasBlank() {
+		widest = maxMargin
+	}
+	var lenses []lens
+	crop := func(left, right, above, below int) {
+		v := whole
+		v.left += left * v.pitch
+		v.width -= left + right
+		v.top += above
+		v.height -= above + below
+		if v == whole || v.height < 1 {
+			return
+		}
+		v.doubt = fmt.Errorf("the outermost cells are never alive, or always, and without them the run is right; "+
+			"pass -size %dx%d if they are a margin", v.width, v.height)
+		lenses = append(lenses, v)
+	}
+	crop(min(fixedLeft, widest), min(fixedRight, widest), 0, 0)
+	crop(0, 0, above, below)
+	crop(min(fixedLeft, 1), min(fixedRight, 1), above, below)
+	return lenses
+}
+
+// Repairs, for boards that have lost their blanks or their line breaks.
+
+// rowsOfOneMark returns the character that most often has lines to itself among blanks.
+func rowsOfOneMark(screen string) (live rune, ok bool) {
+	times := map[rune]int{}
+	for lines := scanLines(screen); lines.next() && lines.start <= maxHead; {
+		if found := marksIn(lines.line, 2); len(found) == 1 && !isRuled(lines.line) {
+			times[found[0]]++
+		}
+	}
+	live, _ = pair(commonest(times, 1))
+	return live, live != 0
+}
+
+// A blankRepair is a screen whose rows have been given back their dead cells.
+type blankRepair struct {
+	screen string
+	marks  marks
+
+	// If every row was trimmed, the longest may be short too, and only the size can say by how much.
+	needsSize bool
+}
+
+// restoreBlanks repairs rows of a mark among blanks. The width is 0 if it is not known.
+func restoreBlanks(screen string, width int) (blankRepair, bool) {
+	live, ok := rowsOfOneMark(screen)
+	if !ok {
+		return blankRepair{}, false
+	}
+	lines := strings.Split(screen, "\n")
+	whole := lines[:len(lines)-1] // What the last line lacks is cut off, and not blank.
+	isRow := func(line string) bool { return strings.Trim(line, string(live)+" ") == "" }
+	longest := 0
+	trimmed := true
+	for _, line := range whole {
+		if isRow(line) && !isRuled(line) {
+			longest = max(longest, utf8.RuneCountInString(line))
+			trimmed = trimmed && !strings.HasSuffix(line, " ")
+		}
+	}
+	if trimmed {
+		padRows(whole, isRow, max(longest, width*pitchAmongBlanks(screen, live)))
+	} else if !padStrippedBoards(whole, isRow, longest) {
+		return blankRepair{}, false
+	}
+	return blankRepair{screen: strings.Join(lines, "\n"), marks: marks{live, ' '}, needsSize: trimmed}, true
+}
+
+// pitchAmongBlanks is 2 if a blank follows each cell, so that no two live marks touch.
+func pitchAmongBlanks(screen string, live rune) int {
+	if strings.Contains(screen, string(live)+string(live)) {
+		return 1
+	}
+	return 2
+}
+
+func blanksFor(line string, width int) string {
+	return strings.Repeat(" ", max(0, width-utf8.RuneCountInString(line)))
+}
+
+// padRows is for a program that trims each row.
+func padRows(lines []string, isRow func(string) bool, width int) {
+	for i, line := range lines {
+		if isRow(line) {
+			lines[i] += blanksFor(line, width)
+		}
+	}
+}
+
+// padStrippedBoards is for a program that trims each board as a whole, which
+// shortens its first and last row. It fails if any board has a blank at either end.
+func padStrippedBoards(lines []string, isRow func(string) bool, width int) bool {
+	inBoard := func(i int) bool { return 0 <= i && i < len(lines) && lines[i] != "" && isRow(lines[i]) }
+	for i, line := range lines {
+		switch {
+		case !inBoard(i) || inBoard(i-1) == inBoard(i+1):
+		case inBoard(i+1) && !strings.HasPrefix(line, " "):
+			lines[i] = blanksFor(line, width) + line
+		case inBoard(i-1) && !strings.HasSuffix(line, " "):
+			lines[i] = line + blanksFor(line, width)
+		case i < len(lines)-1: // The last board may be cut off.
+			return false
+		}
+	}
+	return true
+}
+
+// unfolded gives each row a line of its own, where whole boards share one. It
+// reports whether there were any.
+func unfolded(screen string, m marks, size image.Point) (string, bool) {
+	rowLength := size.X
+	if m.dead == ' ' {
+		rowLength *= pitchAmongBlanks(screen, m.live)
+	}
+	boardLength := rowLength * size.Y
+	inRun := func(r rune) bool { return r == m.live || r == m.dead || r == ' ' }
+
+	var repaired strings.Builder
+	copied := 0
+	for end := 0; end < len(screen); {
+		skipped := strings.IndexFunc(screen[end:], inRun)
+		if skipped < 0 {
+			break
+		}
+		start := end + skipped
+		end = len(screen) - len(strings.TrimLeftFunc(screen[start:], inRun))
+		if end-start < boardLength {
+			continue
+		}
+		cells := wholeBoards(screen[start:end], m, boardLength, end == len(screen))
+		if len(cells) == 0 {
+			continue
+		}
+		repaired.WriteString(screen[copied:start] + addedBreak)
+		for ; len(cells) >= rowLength; cells = cells[rowLength:] {
+			repaired.WriteString(string(cells[:rowLength]) + addedBreak)
+		}
+		copied = end
+	}
+	return repaired.String() + screen[copied:], copied > 0
+}
+
+// wholeBoards returns the cells in a run of marks and blanks, or nil if they do not come out as boards.
+func wholeBoards(run string, m marks, boardLength int, mayBeCutOff bool) []rune {
+	if !m.hasBlank() {
+		run = strings.ReplaceAll(run, " ", "")
+	}
+	cells := []rune(run)
+	if extra := len(cells) % boardLength; extra <= mostMarksInAPrompt && (len(cells) < 2*boardLength || !mayBeCutOff) {
+		return cells[extra:]
+	}
+	if mayBeCutOff {
+		return cells
+	}
+	return nil
+}

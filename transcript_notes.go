@@ -1,0 +1,520 @@
+package main
+
+// What the lines between a transcript's boards say. These are the only words
+// for steps, pauses and claims that the reader knows, and a word that it does not
+// know must never make a verdict.
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxPromptLength is how much of a line is read for its words.
+const maxPromptLength = 500
+
+// A note is one line between the boards, or several in a row that resemble rows.
+type note struct {
+	text   string // This is without the blanks around it.
+	offset int
+
+	strayRows int  // So many lines resemble rows, but are in no board.
+	wholeRows int  // So many of those fit the template.
+	isHabit   bool // The program prints this line at most steps, with other numbers perhaps.
+	isPause   bool
+	saying
+
+	hasStep bool // The line numbers a board.
+	step    int
+}
+
+// isNew is true of words that the program does not print at every step.
+func (n note) isNew() bool {
+	isUsual := n.isHabit || n.hasStep
+	return !isUsual && n.strayRows == 0 && strings.ContainsFunc(n.text, unicode.IsLetter)
+}
+
+// isWholeButForOne reports whether the note holds so many rows, of which at most one is damaged.
+func (n note) isWholeButForOne(rows int) bool {
+	return n.strayRows >= rows && n.wholeRows >= n.strayRows-1
+}
+
+// An interlude is the notes above a board, or below the last. Interlude i is above board i.
+type interlude []note
+
+func (in interlude) count(is func(note) bool) int {
+	total := 0
+	for _, n := range in {
+		total += int(bit(is(n)))
+	}
+	return total
+}
+
+func (in interlude) has(is func(note) bool) bool { return slices.ContainsFunc(in, is) }
+
+// pauses counts only the usual pause, and not such a last word as "Press enter to exit".
+func (in interlude) pauses() int {
+	return in.count(func(n note) bool { return n.isPause && n.isHabit })
+}
+
+// strays returns how many stray rows there are, and the offset of the first.
+func (in interlude) strays() (rows, offset int) {
+	for _, n := range in {
+		if rows == 0 {
+			offset = n.offset
+		}
+		rows += n.strayRows
+	}
+	return rows, offset
+}
+
+// heading returns the last note that has a step.
+func (in interlude) heading() (note, bool) {
+	for i := len(in) - 1; i >= 0; i-- {
+		if in[i].hasStep {
+			return in[i], true
+		}
+	}
+	return note{}, false
+}
+
+// closes reports whether the board that follows is announced as the end.
+func (in interlude) closes() bool {
+	return in.has(func(n note) bool { return n.isClosing || n.claim != nil })
+}
+
+// readNotes returns the interludes of a printout, which are one more than its boards.
+func readNotes(p *printout) []interlude {
+	k := newMasker(p.marks)
+	interludes := make([]interlude, p.count()+1)
+	for i := range interludes {
+		interludes[i] = p.notesIn(k, p.textAbove(i))
+	}
+	habits := findHabits(interludes)
+	for _, in := range interludes {
+		in.interpret(habits, p.screen)
+	}
+	if word, ok := findCounter(interludes); ok {
+		for _, in := range interludes {
+			in.markSteps(word)
+		}
+	}
+	return interludes
+}
+
+// notesIn lists the lines of some text that have a word, a number or a row.
+func (p *printout) notesIn(k *masker, text passage) interlude {
+	const mostKept = 1000 // Of a flood of debugging output, only the start and the end can matter.
+	var notes interlude
+	afterRow := false
+	for lines := scanLines(p.screen[text.start:text.end]); lines.next(); {
+		n := note{text: strings.TrimSpace(lines.line), offset: text.start + lines.start}
+		n.wholeRows = int(bit(p.fits(k, lines.line) && !hasWord(lines.line)))
+		isRestOfBoard := afterRow && n.text != "" && k.countMarks(n.text) == utf8.RuneCountInString(n.text)
+		isRow := n.wholeRows == 1 || p.resemblesRow(lines.line) || isRestOfBoard
+		switch {
+		case isRow && afterRow:
+			notes[len(notes)-1].strayRows++
+			notes[len(notes)-1].wholeRows += n.wholeRows
+		case isRow:
+			n.strayRows = 1
+			notes = append(notes, n)
+		case strings.ContainsFunc(n.text, isWordy):
+			notes = append(notes, n)
+		}
+		afterRow = isRow
+		if len(notes) == 3*mostKept {
+			notes = slices.Delete(notes, mostKept, 2*mostKept)
+		}
+	}
+	return notes
+}
+
+// Habits.
+
+// maskNumbers puts a # for each number, so that "Step 9" equals "Step 10".
+func maskNumbers(text string) string {
+	masked := make([]byte, 0, len(text))
+	inNumber := false
+	for _, c := range []byte(text) {
+		isDigit := '0' <= c && c <= '9'
+		if !isDigit {
+			masked = append(masked, c)
+		} else if !inNumber {
+			masked = append(masked, '#')
+		}
+		inNumber = isDigit
+	}
+	return string(masked)
+}
+
+// learnedFrom is how many interludes it takes to learn a program's ways.
+const learnedFrom = 40
+
+// findHabits returns the masked lines that stand between most boards, and at least twice in all.
+func findHabits(interludes []interlude) map[string]bool {
+	last := len(interludes) - 1
+	sample := interludes[:min(len(interludes), learnedFrom)]
+	anywhere, between := map[string]int{}, map[string]int{}
+	for i, in := range sample {
+		seen := map[string]bool{}
+		for _, n := range in {
+			seen[maskNumbers(n.text)] = true
+		}
+		for line := range seen {
+			anywhere[line]++
+			between[line] += int(bit(0 < i && i < last))
+		}
+	}
+	allBetween := min(len(sample), last) - 1
+	habits := map[string]bool{}
+	for line := range anywhere {
+		if anywhere[line] >= 2 && 2*between[line] >= allBetween {
+			habits[line] = true
+		}
+	}
+	return habits
+}
+
+// interpret fills in what each note says.
+func (in interlude) interpret(habits map[string]bool, screen string) {
+	inBacktrace := false
+	for i := range in {
+		n := &in[i]
+		if n.strayRows > 0 {
+			continue
+		}
+		words := strings.ToLower(n.text[:min(len(n.text), maxPromptLength)])
+		n.isHabit = habits[maskNumbers(n.text)]
+		n.isPause = isPause(words)
+
+		// A cut can leave "Stable" of "Stable: false".
+		unfinished := strings.TrimLeft(screen[n.offset:], " \t") == n.text ||
+			strings.TrimLeft(screen[n.offset:], " \t") == n.text+" "
+		if unfinished && strings.Contains(screen[:n.offset], n.text) {
+			n.isHabit = true
+			continue
+		}
+		// A backtrace quotes the program's source, and names its functions.
+		inBacktrace = inBacktrace || containsAny(words, "traceback", "backtrace", "exception", "panic")
+		if !inBacktrace {
+			n.saying = sayingOf(words, n.isHabit)
+		}
+	}
+}
+
+// Step numbers.
+
+// A label is a number in a line, with the word before it.
+type label struct {
+	word   string // This is "" for a number that starts its line.
+	number int
+	opens  bool // The word starts its clause, as in a heading but not in a mere mention.
+}
+
+func isStepWord(word string) bool {
+	return word != "" && strings.Contains("|"+stepWords+"|", "|"+word+"|")
+}
+
+// labelsIn finds "generation" and 3 in "Generation #3" and in "Generation number: 3".
+func labelsIn(line string) []label {
+	const digits, mostLabels = "0123456789", 10
+	var labels []label
+	for len(labels) < mostLabels {
+		start := strings.IndexAny(line, digits)
+		if start < 0 {
+			break
+		}
+		rest := strings.TrimLeft(line[start:], digits)
+		before, word := cutLastWord(line[:start])
+		if word == "number" || word == "no" {
+			before, word = cutLastWord(before)
+		}
+		clause := before[strings.LastIndexAny(before, separators+".,|")+1:]
+		l := label{word: word, opens: !strings.ContainsFunc(clause, unicode.IsLetter)}
+		l.number, _ = wholeNumber(line[start : len(line)-len(rest)])
+		if word != "" || len(labels) == 0 {
+			labels = append(labels, l)
+		}
+		line = rest
+	}
+	return labels
+}
+
+func cutLastWord(text string) (before, word string) {
+	text = strings.TrimRight(text, " \t#:=.[(")
+	before = strings.TrimRightFunc(text, unicode.IsLetter)
+	return before, strings.ToLower(text[len(before):])
+}
+
+// A tallyOfSteps is how the number after one word goes from interlude to interlude.
+type tallyOfSteps struct {
+	first, last int
+	lastAt      int // The last number was in this interlude.
+	strides     map[int]int
+	pairs       int
+	heads       bool // The word opens a clause.
+}
+
+// findCounter returns the word whose number counts the boards.
+func findCounter(interludes []interlude) (word string, ok bool) {
+	tallies := map[string]*tallyOfSteps{}
+	for i, in := range interludes[:min(len(interludes), learnedFrom)] {
+		for word, l := range in.lastLabels() {
+			t := tallies[word]
+			if t == nil {
+				t = &tallyOfSteps{first: l.number, strides: map[int]int{}}
+				tallies[word] = t
+			} else if t.lastAt == i-1 {
+				t.strides[l.number-t.last]++
+				t.pairs++
+			}
+			t.last = l.number
+			t.lastAt = i
+			t.heads = t.heads || l.opens
+		}
+	}
+	ranks := map[string]int{}
+	for word, t := range tallies {
+		if t.counts(isStepWord(word)) {
+			ranks[word] = 2*t.strides[1] + int(bit(isStepWord(word)))
+		}
+	}
+	if len(ranks) == 0 {
+		return "", false
+	}
+	return commonest(ranks, 1)[0], true
+}
+
+// lastLabels returns the last label with each word. The numbers in a claim number no board.
+func (in interlude) lastLabels() map[string]label {
+	labels := map[string]label{}
+	for _, n := range in {
+		if n.strayRows == 0 && n.claim == nil {
+			for _, l := range labelsIn(n.text) {
+				labels[l.word] = l
+			}
+		}
+	}
+	return labels
+}
+
+// counts reports whether the numbers are meant as steps. "Step 3" is, unless it
+// never changes. Any other word must earn it with a steady stride from the start.
+func (t *tallyOfSteps) counts(isStepWord bool) bool {
+	if isStepWord && t.heads {
+		return t.pairs == 0 || t.strides[0] < t.pairs
+	}
+	stride := append(commonest(t.strides, 1), 0)[0]
+	steady := stride > 0 && 2*t.strides[stride] > t.pairs
+	if isStepWord {
+		return steady && (stride == 1 || t.pairs >= 2)
+	}
+	return steady && t.pairs >= 2 && t.first <= stride
+}
+
+func (in interlude) markSteps(word string) {
+	for i := range in {
+		n := &in[i]
+		if n.strayRows > 0 || n.claim != nil {
+			continue
+		}
+		for _, l := range labelsIn(n.text) {
+			if l.word == word {
+				n.hasStep = true
+				n.step = l.number
+			}
+		}
+	}
+}
+
+// Claims. A list of the ways to deny something could never be complete. So a
+// clause is a claim only if all of it is known: a claim's phrase, and filler.
+
+// A saying is what a line says about the end of the run.
+type saying struct {
+	claim     *claim
+	isClosing bool // It announces the last board, as "Final state:" does.
+}
+
+// A claim says that the board has stabilized.
+type claim struct {
+	// A sure claim is a whole statement, and counts wherever it stands. "No
+	// change" is not, and counts only after the last step.
+	sure    bool
+	allDied bool // It says that no cell is left.
+
+	// These are from "Step 7 repeats step 5 (period 2)", or all 0.
+	step, earlier, period int
+}
+
+var (
+	repeatClaim = lazy(`step (\d+) repeats step (\d+) \(period (\d+)\)`)
+
+	// A number is filler only as a time. "12 stable cells" is a count.
+	timePhrase = lazy(`\b(?:(?:` + stepWords + `) \d+|\d+ (?:` + stepWords + `)s?)\b`)
+	fillerWord = lazy(`^(?:the|an?|this|your|our|it|it's|here|here's|all|every|` +
+		`board|grid|game|world|pattern|population|simulation|system|universe|colony|life|program|` +
+		`configuration|state|result|cells?|tiles?|(?:` + stepWords + `)s?|` +
+		`has|have|is|are|was|been|became|become|reached|detected|found|achieved|entered|occurred|` +
+		`now|finally|already|completely|more|any|anymore|further|longer|` +
+		`after|at|in|on|of|from|since|between|previous|last|final)$`)
+	statementVerb = lazy(`\b(?:has|have|is|are|it's|became|reached|detected|found|achieved)\b`)
+
+	stabilizedPhrase = lazy(`^(?:stabili[sz]ed|converged)$`)
+	stablePhrase     = lazy(`^(?:stable|steady|equilibrium|stability|stabili[sz]ation)$`)
+	unchangedPhrase  = lazy(`^(?:(?:no|nothing|not|stopped|did not|didn't|does not|doesn't|hasn't|isn't) ` +
+		`chang(?:e|es|ed|ing)|unchanged|same(?: as)?|identical(?: to)?|still|static|settled)$`)
+	diedPhrase = lazy(`^(?:(?:everything|everyone|everybody|living|live) )?(?:died|dead)(?: out| off)?$`)
+	allWord    = lazy(`\b(?:all|every|everything|everyone|everybody|population|colony|life)\b`)
+	gonePhrase = lazy(`^(?:(?:gone |went )?extinct(?:ion)?|no (?:live|living|alive) (?:left|remain|remaining))$`)
+)
+
+// A clause is some words of a line, and the sign that ends them.
+type clause struct {
+	words []string
+	end   byte
+}
+
+// clausesOf splits a line in lower case at its punctuation, and at words such as "because".
+func clausesOf(line string) []clause {
+	const stops = ".,;:=!?()|"
+	line = strings.NewReplacer("’", "'", ":", ": ", "=", "= ", " (", " ( ", " - ", " , ").Replace(line)
+	var clauses []clause
+	var words []string
+	finish := func(end byte) {
+		if len(words) > 0 {
+			clauses = append(clauses, clause{words: words, end: end})
+		}
+		words = nil
+	}
+	for _, field := range strings.Fields(line) {
+		word := strings.TrimFunc(field, func(r rune) bool { return !isWordy(r) })
+		if slices.Contains([]string{"because", "and", "so"}, word) {
+			finish(',')
+			continue
+		}
+		if word != "" {
+			words = append(words, word)
+		}
+		signs := field[len(strings.TrimRightFunc(field, func(r rune) bool { return !isWordy(r) })):]
+		if i := strings.IndexAny(signs, stops); i >= 0 {
+			finish(signs[i])
+		}
+	}
+	finish('.')
+	return clauses
+}
+
+func (c clause) String() string { return strings.Join(c.words, " ") }
+
+// phrase is what is left of a clause without its filler.
+func (c clause) phrase() string {
+	words := strings.Fields(timePhrase().ReplaceAllString(c.String(), ""))
+	return strings.Join(slices.DeleteFunc(words, fillerWord().MatchString), " ")
+}
+
+// claim returns what a clause claims if it is meant as it stands, or nil.
+func (c clause) claim() *claim {
+	phrase := c.phrase()
+	isStatement := statementVerb().MatchString(c.String())
+	firstWord, _, _ := strings.Cut(phrase, " ")
+	switch {
+	case stabilizedPhrase().MatchString(phrase):
+		return &claim{sure: true}
+	case stabilizedPhrase().MatchString(firstWord) && strings.Contains(c.String(), "has "+firstWord):
+		return &claim{sure: true} // Whatever follows "the board has stabilized", it is said by then.
+	case stablePhrase().MatchString(phrase):
+		return &claim{sure: isStatement}
+	case unchangedPhrase().MatchString(phrase):
+		return &claim{}
+	case gonePhrase().MatchString(phrase), diedPhrase().MatchString(phrase) && allWord().MatchString(c.String()):
+		return &claim{sure: isStatement, allDied: true}
+	}
+	return nil
+}
+
+func (c clause) isClosing() bool {
+	namesTheLast := slices.Contains(c.words, "final") || slices.Contains(c.words, "last")
+	return c.String() == "game over" || (namesTheLast && c.phrase() == "")
+}
+
+// isAsserted reports whether a clause is neither a question nor the label of a
+// value, as in "Stable: false". The rest are the clauses after it.
+func (c clause) isAsserted(rest []clause) bool {
+	if c.end == '?' {
+		return false
+	}
+	if len(rest) == 0 || (c.end != ':' && c.end != '=') {
+		return true
+	}
+	value := rest[0]
+	return slices.Contains([]string{"true", "yes", ""}, value.phrase()) || value.claim() != nil
+}
+
+// sayingOf reads a line in lower case. A habit stands between the steps too, so it
+// can announce no end, and claim only in a whole statement.
+func sayingOf(line string, isHabit bool) saying {
+	stems := []string{
+		"stab", "converge", "stead", "equilib", "chang", "same", "identical", "still", "static", "settled",
+		"died", "dead", "extinct", "no ", "repeats", "final", "last", "over",
+	}
+	if !containsAny(line, stems...) {
+		return saying{} // Most lines end here, which saves much time.
+	}
+	if numbers := repeatClaim().FindStringSubmatch(line); numbers != nil {
+		c := &claim{sure: true}
+		for i, field := range []*int{&c.step, &c.earlier, &c.period} {
+			*field, _ = wholeNumber(numbers[i+1])
+		}
+		return saying{claim: c}
+	}
+	var s saying
+	clauses := clausesOf(line)
+	for i, c := range clauses {
+		if slices.Contains([]string{"if", "when", "once", "until", "unless"}, c.words[0]) {
+			break // "If nothing changes, the board is stable" says nothing of this board.
+		}
+		if c.isAsserted(clauses[i+1:]) {
+			s.claim = s.claim.with(c.claim())
+			s.isClosing = s.isClosing || (c.isClosing() && !isHabit)
+		}
+	}
+	if s.claim != nil && !s.claim.sure && isHabit {
+		s.claim = nil
+	}
+	return s
+}
+
+// with returns what two claims say together. Either may be nil.
+func (c *claim) with(other *claim) *claim {
+	if c == nil || other == nil {
+		return cmp.Or(c, other)
+	}
+	both := *c
+	both.sure = c.sure || other.sure
+	both.allDied = c.allDied || other.allDied
+	return &both
+}
+
+// separators are what a prompt ends in.
+const separators = ":?>"
+
+// typedAtPause returns the echo in a line with a pause.
+func typedAtPause(n note) string {
+	typed, isOurs := strings.CutPrefix(n.text, strings.TrimSpace(pausePrompt))
+	if !isOurs {
+		end := strings.LastIndexAny(n.text, separators)
+		if end < 0 {
+			return ""
+		}
+		typed = n.text[end+1:]
+	}
+	// Where the Enter is not echoed, the program's next words follow on the same line.
+	if n.hasStep || n.claim != nil || strings.HasSuffix(typed, ":") {
+		return ""
+	}
+	return strings.TrimSpace(typed)
+}
