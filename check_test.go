@@ -473,7 +473,7 @@ func TestClaims(t *testing.T) {
 		{
 			name: "a damaged final state",
 			text: shown(corner, block, block) + stable + "A A d\nA\nd d d\n",
-			want: "not judged: line 23:",
+			want: "not judged: line 22:",
 		},
 		{
 			name: "the wrong number of tiles",

@@ -588,6 +588,8 @@ func (r runReader) firstSequence() (sequence, error) {
 		case i > start && !inOrder && r.isFinalState(c, i):
 			c.final = []int{i}
 		case shownAgain && r.slots.same(i, i-1):
+		case shownAgain && len(c.steps) == 1 && !r.reading.asksTheRule():
+			c.steps[0] = i // The start is still being set up.
 		case h.given && !inOrder:
 			return sequence{}, r.errorAt(h.offset, fmt.Errorf("the board of step %d comes where step %d should", h.step, due))
 		default:
@@ -725,9 +727,10 @@ func (r runReader) checkEnd(c sequence) (partial bool, err error) {
 	if c.restarts || c.final != nil {
 		return false, nil
 	}
-	// After new words, such as a crash or the title of another run, rows are not this run's.
+	// After new words, such as a crash or the title of another run, only whole rows can be this run's.
 	if i := slices.IndexFunc(in, func(n note) bool { return n.isNew() && !(interlude{n}).closes() }); i >= 0 {
-		in = in[:i]
+		isForeign := func(n note) bool { return n.wholeRows == 0 }
+		in = slices.Concat(in[:i], slices.DeleteFunc(slices.Clone(in[i:]), isForeign))
 	}
 	due := c.firstStep + len(c.steps)
 	begins := slices.IndexFunc(in, func(n note) bool { return n.hasStep && n.step >= due })
@@ -744,7 +747,7 @@ func (r runReader) checkEnd(c sequence) (partial bool, err error) {
 	}
 	goesOn := in[lastRows+1:].has(func(n note) bool { return n.isPause || n.hasStep || n.claim != nil })
 	// Of a board that is cut off, only the last row can be damaged.
-	isCutOff := lastRows >= 0 && in[lastRows].isWholeButForOne(rows) && rows <= r.slots.height && !goesOn
+	isCutOff := lastRows >= 0 && in[lastRows].strayRows >= rows && rows <= r.slots.height && !goesOn
 	switch {
 	case 2*rows >= r.slots.height && !isCutOff:
 		return false, r.errStrays(offset)
@@ -759,13 +762,18 @@ func (r runReader) checkEnd(c sequence) (partial bool, err error) {
 // withoutSettingUp leaves out an empty first board, and those on which the user then adds a cell at a time.
 func (r runReader) withoutSettingUp(c sequence) (sequence, bool) {
 	start := 0
-	for start < len(c.steps)-1 && !c.headings[c.steps[start]].given && r.slots.isEmpty(c.steps[start]) {
+	mayGo := func() bool {
+		// A program that is told how many tiles to place has no setting up to number.
+		isStep := c.headings[c.steps[start]].given && r.reading.knows(tilesTopic)
+		return start < len(c.steps)-1 && !isStep
+	}
+	for mayGo() && r.slots.isEmpty(c.steps[start]) {
 		start++
 	}
 	if start == 0 || r.slots.isEmpty(c.steps[start]) {
 		return c, false
 	}
-	for start < len(c.steps)-1 && !c.headings[c.steps[start]].given && r.addsOneCell(c.steps[start], c.steps[start+1]) {
+	for mayGo() && r.addsOneCell(c.steps[start], c.steps[start+1]) {
 		start++
 	}
 	if c.isNumbered() {
@@ -783,7 +791,7 @@ func (r runReader) addsOneCell(before, after int) bool {
 
 // withoutRepeats leaves out each board that is shown twice in a row, unless both
 // have their own numbers. It reports whether the text explains all of those, as
-// it does at the start and with new words.
+// it does at the start, and with other words above the second than above the first.
 func (r runReader) withoutRepeats(c sequence) (once sequence, announced bool) {
 	once = c
 	once.steps = nil
@@ -799,8 +807,8 @@ func (r runReader) withoutRepeats(c sequence) (once sequence, announced bool) {
 			once.firstStep += int(bit(c.isNumbered()))
 		case isTwice && isGoodbye:
 			once.final = []int{i}
-		case isTwice && !c.headings[i].given:
-			announced = announced && in.has(note.isNew)
+		case isTwice && !c.headings[i].given && !in.closes():
+			announced = announced && in.saysMoreThan(r.interludes[i-1])
 		default:
 			once.steps = append(once.steps, i)
 		}
@@ -833,7 +841,8 @@ func (r runReader) runOf(c sequence, partial bool) shownRun {
 	// Something after the last pause shows that its Enter was taken.
 	pause := slices.IndexFunc(last, func(n note) bool { return n.isPause })
 	goesOn := pause >= 0 && (last[pause:].closes() || last[pause:].has(func(n note) bool {
-		return n.hasStep && n.step >= c.firstStep+found.boards
+		beginsStep := n.hasStep && n.step >= c.firstStep+found.boards
+		return beginsStep || strings.HasPrefix(n.text, "Board has stabiliz") // A cut may leave no more.
 	}))
 	if typed := r.typedIn(last); typed != "" || partial || goesOn {
 		found.enters = append(found.enters, typed+"\n"...)
@@ -864,13 +873,11 @@ func (r runReader) seamsAbove(found shownRun, k, usualPauses int) []seam {
 		return []seam{{board: k, doubt: r.errorAt(r.passages[i].start, errors.New("a board is missing above this line"))}}
 	}
 	at := slices.IndexFunc(in, note.isNew)
-	if at < 0 {
+	if at < 0 || in.closes() {
 		return nil
 	}
-	head := r.interludes[0]
-	restarts := found.claim != nil || in.has(func(n note) bool {
-		return n.isNew() && head.has(func(h note) bool { return maskNumbers(h.text) == maskNumbers(n.text) })
-	})
+	isFromTheHead := func(n note) bool { return n.isNew() && r.interludes[0].hasLineLike(n) }
+	restarts := found.claim != nil || in.has(isFromTheHead)
 	doubt := fmt.Errorf("after %q the board is not the next step, and may be a new start", shorten(in[at].text))
 	return []seam{{board: k, restarts: restarts, doubt: r.errorAt(in[at].offset, doubt)}}
 }

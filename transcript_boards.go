@@ -285,6 +285,13 @@ type template struct {
 	slots []int
 }
 
+// isMostOf reports whether a body is at least half of its line, and holds nearly all of its marks.
+func isMostOf(outline, body []byte) bool {
+	inside := bytes.Count(body, []byte(markSign))
+	outside := bytes.Count(outline, []byte(markSign)) - inside
+	return 2*len(body) >= len(bytes.TrimSpace(outline)) && outside <= max(mostMarksInAPrompt, inside/4)
+}
+
 // longestLoneRow is the most marks that a row by itself plausibly has. More may be whole boards.
 const longestLoneRow = 30
 
@@ -300,7 +307,7 @@ func templatesIn(screen string, m marks) []template {
 		}
 		k.mask(lines.line)
 		start, end := bodyOf(k.outline)
-		if 2*(end-start) >= len(bytes.TrimSpace(k.outline)) {
+		if isMostOf(k.outline, k.outline[start:end]) {
 			outlines[string(k.outline)] += end - start
 			covered += end - start
 		}
@@ -554,7 +561,8 @@ func (p *printout) textAbove(i int) passage {
 	return text
 }
 
-func (p *printout) covered() int { return p.count() * p.slots.height * len(p.body) }
+// covered is how many cells the boards have in all, with any border rows.
+func (p *printout) covered() int { return p.count() * p.slots.height * p.size().X }
 
 // size is that of the boards in cells, as the likeliest lens sees them.
 func (p *printout) size() image.Point { return image.Pt(p.lenses[0].width, p.lenses[0].height) }
@@ -588,14 +596,20 @@ func (t template) printoutsOf(screen string, size image.Point) []*printout {
 	var printouts []*printout
 	for _, height := range heights {
 		p := &printout{template: t, screen: screen, sized: sized, slots: stack{width: slots.width, height: height}}
+		// Boards may stand back to back if their height is known, or most others show it.
+		apart := 0
+		for _, b := range groups {
+			apart += int(bit(b.height() == height))
+		}
+		mayTouch := height == size.Y || (!sized && apart >= max(2, len(groups)/2))
 		for i, b := range groups {
-			boards := p.boardsIn(b, size, i == len(groups)-1)
-			p.uncertain = p.uncertain || boards > 1
-			for first := b.first; first < b.first+boards*height; first += height {
+			end := b.first + height*b.boards(height, mayTouch, i == len(groups)-1)
+			for first := b.first; first < end; first += height {
 				p.passages = append(p.passages, passage{int(rows[first].start), int(rows[first+height-1].end)})
 				p.slots.cells = append(p.slots.cells, slots.cells[first*slots.rowBytes():][:p.slots.boardBytes()]...)
 			}
 		}
+		p.uncertain = 2*apart < p.count()
 		if p.count() == 0 {
 			continue
 		}
@@ -607,15 +621,10 @@ func (t template) printoutsOf(screen string, size image.Point) []*printout {
 	return printouts
 }
 
-// boardsIn says how many boards a group is. Only if their size is known may they
-// stand back to back, and then the very last may be cut off.
-func (p *printout) boardsIn(b rowGroup, size image.Point, isLast bool) int {
-	height := p.slots.height
-	if b.height() == height {
-		return 1
-	}
-	backToBack := height == size.Y && b.height() >= 2*height
-	if backToBack && (b.height()%height == 0 || isLast) {
+// boards says how many boards of some height a group is. Of those that touch, the very last may be cut off.
+func (b rowGroup) boards(height int, mayTouch, isLast bool) int {
+	comesOut := b.height()%height == 0 || (isLast && b.height() >= 2*height)
+	if b.height() == height || (mayTouch && comesOut) {
 		return b.height() / height
 	}
 	return 0
@@ -706,12 +715,15 @@ func (s *boardSearch) tryRepairs(screen string) {
 }
 
 // firstRunAmong prefers to the best printout one of another size that is over
-// before it starts. Boards that cover less than others do are uncertain: they might be a menu of patterns.
+// before it starts, and one of its own size with more boards, beside which it is
+// a debugging dump. Boards that cover less than others do might be a menu of patterns.
 func firstRunAmong(all []*printout, best *printout) *printout {
 	first := best
 	for _, p := range all {
 		alike := p.marks == best.marks && p.screen == best.screen
-		if alike && p.isConvincing() && p.passages[p.count()-1].end <= first.passages[0].start {
+		isEarlierRun := alike && p.isConvincing() && p.passages[p.count()-1].end <= first.passages[0].start
+		isDisplay := p.marks != best.marks && p.size() == best.size() && p.count() > max(1, best.count())
+		if isEarlierRun || isDisplay {
 			first = p
 		}
 	}

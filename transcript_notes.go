@@ -15,7 +15,8 @@ import (
 // maxPromptLength is how much of a line is read for its words.
 const maxPromptLength = 500
 
-// A note is one line between the boards, or several in a row that resemble rows.
+// A note is one line between the boards, or some rows that are in no board.
+// Only the last of those may be damaged.
 type note struct {
 	text   string // This is without the blanks around it.
 	offset int
@@ -36,10 +37,7 @@ func (n note) isNew() bool {
 	return !isUsual && n.strayRows == 0 && strings.ContainsFunc(n.text, unicode.IsLetter)
 }
 
-// isWholeButForOne reports whether the note holds so many rows, of which at most one is damaged.
-func (n note) isWholeButForOne(rows int) bool {
-	return n.strayRows >= rows && n.wholeRows >= n.strayRows-1
-}
+func (n note) isWhole() bool { return n.wholeRows == n.strayRows }
 
 // An interlude is the notes above a board, or below the last. Interlude i is above board i.
 type interlude []note
@@ -80,6 +78,16 @@ func (in interlude) heading() (note, bool) {
 	return note{}, false
 }
 
+// saysMoreThan reports whether an interlude has a line that another lacks, their numbers aside.
+func (in interlude) saysMoreThan(other interlude) bool {
+	return in.has(func(n note) bool { return !other.hasLineLike(n) })
+}
+
+func (in interlude) hasLineLike(line note) bool {
+	masked := maskNumbers(line.text)
+	return in.has(func(n note) bool { return maskNumbers(n.text) == masked })
+}
+
 // closes reports whether the board that follows is announced as the end.
 func (in interlude) closes() bool {
 	return in.has(func(n note) bool { return n.isClosing || n.claim != nil })
@@ -115,7 +123,7 @@ func (p *printout) notesIn(k *masker, text passage) interlude {
 		isRestOfBoard := afterRow && n.text != "" && k.countMarks(n.text) == utf8.RuneCountInString(n.text)
 		isRow := n.wholeRows == 1 || p.resemblesRow(lines.line) || isRestOfBoard
 		switch {
-		case isRow && afterRow:
+		case isRow && afterRow && notes[len(notes)-1].isWhole():
 			notes[len(notes)-1].strayRows++
 			notes[len(notes)-1].wholeRows += n.wholeRows
 		case isRow:
