@@ -70,11 +70,8 @@ func marksOf(a, b rune) marks {
 // A layout is a way of writing a row of cells.
 type layout struct {
 	marks
-	gaps     bool // blanks only stand between cells; otherwise they are cells, and dead
-	drawing  bool // all of drawingMarks are alive
-	wide     bool // the live mark fills two columns, so a dead cell is two blanks
-	labelled bool // a row starts with its number or letter, and may end with it too
-	frame    rune // a third mark, at both ends of a row
+	gaps    bool // blanks only stand between cells; otherwise they are cells, and dead
+	drawing bool // all of drawingMarks are alive
 }
 
 func layoutOf(m marks) layout { return layout{marks: m, gaps: m.live != ' ' && m.dead != ' '} }
@@ -82,16 +79,6 @@ func layoutOf(m marks) layout { return layout{marks: m, gaps: m.live != ' ' && m
 // readRow appends a 1 or a 0 for each cell in a row, which has been through bare.
 // It returns the rest of the row from a character that has no place in it, if any.
 func (l layout) readRow(to []byte, row string) (cells []byte, rest string) {
-	if l.labelled || l.frame != 0 {
-		inside, ok := l.inside(row)
-		if !ok {
-			return to, row
-		}
-		row = inside
-	}
-	if l.wide {
-		row = strings.ReplaceAll(row, "  ", " ")
-	}
 	for i, mark := range row {
 		switch {
 		case mark == l.live:
@@ -111,16 +98,6 @@ func (l layout) readRow(to []byte, row string) (cells []byte, rest string) {
 	return to, ""
 }
 
-// readLine is readRow for a line that has not been through bare, and mostly need not.
-func (l layout) readLine(to []byte, line string) (cells []byte, isRow bool) {
-	cells, rest := l.readRow(to, line)
-	mayBeBare := rest != "" && (l.frame != 0 || l.labelled || !isPlain(rest[0])) && (!hasWord(line) || containsAny(line, "rue", "alse"))
-	if mayBeBare || rest == "" && !l.gaps && strings.Contains(line, "\t") {
-		cells, rest = l.readRow(to, bare(line))
-	}
-	return cells, rest == ""
-}
-
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // hasWord looks for three different letters in a row, which two marks cannot be.
@@ -136,22 +113,6 @@ func hasWord(line string) bool {
 		a, b = b, c
 	}
 	return false
-}
-
-// isPlain is false of any byte that bare may take away.
-func isPlain(c byte) bool { return ' ' <= c && c < '{' && strings.IndexByte(`,;"'#()[]`, c) < 0 }
-
-// inside takes the label or the frame off a row.
-func (l layout) inside(row string) (string, bool) {
-	if l.frame != 0 {
-		return between(strings.TrimSpace(row), string(l.frame))
-	}
-	row = strings.TrimLeft(row, " ")
-	end := strings.IndexAny(row, " \t:|")
-	if end < 0 || !isDigits(row[:end]) && (end != 1 || !unicode.IsLetter(rune(row[0]))) {
-		return "", false
-	}
-	return bare(strings.TrimSuffix(strings.TrimPrefix(row[end:], ":"), " "+row[:end])), true
 }
 
 // between returns what stands between two of the same of some characters, at the ends of text.
