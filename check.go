@@ -185,6 +185,9 @@ func choose(t *transcript, told hints) (*hearing, error) {
 	if rival := c.find(true, (*hearing).isRight); rival != nil {
 		return nil, rival.firstDoubt()
 	}
+	if doubt := c.readings[0].doubt; doubt != nil {
+		return nil, doubt
+	}
 	if rightInItsCells != nil {
 		return rightInItsCells, rightInItsCells.doubtOfFinalState()
 	}
@@ -246,15 +249,15 @@ func (c chooser) chooseAmongWrong() (*hearing, error) {
 			return nil, fmt.Errorf("the run is wrong either way, and %w", errInDoubt(c.marks))
 		}
 	}
-	if i := slices.IndexFunc(h.seams, func(s seam) bool { return s.board == h.first }); i >= 0 {
-		return c.chooseAtSeam(h, h.seams[i])
-	}
 	if !c.sized && h.followsItsCells() {
 		return nil, errors.New("it seems to show only the box around its live cells, which moves")
 	}
 	if (c.uncertain || c.isSlight()) && !h.seemsReadRightly() {
 		return nil, fmt.Errorf("read as boards of %dx%d, it follows no rule, so those may not be its boards",
 			h.cells.width, h.cells.height)
+	}
+	if i := slices.IndexFunc(h.seams, func(s seam) bool { return s.board == h.first }); i >= 0 {
+		return c.chooseAtSeam(h, h.seams[i])
 	}
 	return h, h.doubtOfWrongStep()
 }
@@ -327,6 +330,10 @@ func (h *hearing) seemsReadRightly() bool {
 	var byChance float64
 	for i := 1; i < h.boards; i++ {
 		byChance += differencesByChance(following(h.board(i-1), h.rule), h.board(i))
+	}
+	const fewestToTell = 8 // Two patterns in a menu may be close by luck.
+	if byChance < fewestToTell {
+		return false
 	}
 	return float64(h.wrong) < byChance/2 || float64(h.findCause().unexplained) < byChance/2
 }
@@ -1120,7 +1127,10 @@ func (h *hearing) plainCause() (cause, bool) {
 	case neverChanges:
 		c.lines = []string{"matches: the board never changes", "The new step is not computed, or not kept."}
 	case allDie:
-		c.lines = []string{"matches: every cell dies", "No count is ever found in a list, or the new step starts empty and stays so."}
+		c.lines = []string{
+			"matches: every cell dies",
+			"No count is ever found in a list, or the new step starts empty and stays so.",
+		}
 	}
 	return c, c.lines != nil
 }
@@ -1149,6 +1159,8 @@ const (
 	rightSide
 	allSides = 1<<iota - 1
 )
+
+func (s sides) count() int { return bits.OnesCount(uint(s)) }
 
 func (s sides) String() string {
 	var names []string
@@ -1188,7 +1200,7 @@ func (h *hearing) onlyAtTheEdges() (cause, bool) {
 	if len(candidates) == 0 {
 		return cause{}, false
 	}
-	fewest := slices.MinFunc(candidates, func(a, b sides) int { return bits.OnesCount(uint(a)) - bits.OnesCount(uint(b)) })
+	fewest := slices.MinFunc(candidates, func(a, b sides) int { return a.count() - b.count() })
 	inland := fewest.inland(everWrong.area(), h.rule.distance)
 	shareInReach := 1 - float64(inland.Dx()*inland.Dy())/float64(everWrong.width*everWrong.height)
 	lines := []string{

@@ -368,6 +368,35 @@ func TestTheCauseIsNamed(t *testing.T) {
 	})
 }
 
+func TestTheCauseOfAProgramThatFollowsNoShape(t *testing.T) {
+	cases := []struct {
+		cause string
+		step  func(*board) *board
+	}{
+		{cause: "matches: the board never changes", step: (*board).clone},
+		{cause: "matches: every cell dies", step: func(b *board) *board { return newBoard(b.width, b.height) }},
+		{cause: "matches: survive 0 2 3, birth 3", step: under(ruleOf("B3/S023"))},
+		{cause: "only at the edges: bottom", step: func(b *board) *board {
+			next := plainStep(b, conway())
+			for x := range b.width {
+				next.set(x, b.height-1, false)
+			}
+			return next
+		}},
+	}
+	for _, c := range cases {
+		t.Run(c.cause, func(t *testing.T) {
+			contains(t, check(t, submit(seeded(14), 14, 5, conway(), c.step).String(), ""), "  "+c.cause+"\n")
+		})
+	}
+}
+
+func TestTheCauseIsNotGuessedFromAFewCells(t *testing.T) {
+	// Two departures together would explain this step, but it has too few wrong cells to show that.
+	s := submit(seeded(11), 4, 1, conway(), inPlaceUnder(ruleOf("Life:T1")))
+	contains(t, check(t, s.String(), "-neighbors square"), "  no simple explanation\n")
+}
+
 func TestTheCauseWithFewestDeparturesIsNamed(t *testing.T) {
 	// This step is right if a cell counts itself, and also with a cross on a torus.
 	text := drawnRun("**.** ..*.. ..*.. **.**", "***** ..... ..... *****").String()
@@ -484,6 +513,16 @@ func TestClaims(t *testing.T) {
 		{name: "too early, with the next board", text: moving.String() + stable + next, want: stillChanging},
 		{name: "too early, on one line", text: flatten(moving.String() + stable + last), want: stillChanging},
 		{name: "too early, in other words", text: moving.String() + "No more changes!\n", want: stillChanging},
+		{
+			name: "stable, and all have died",
+			text: shown(corner, block) + "The board is stable.\nAll cells have died.\n",
+			want: "wrong at step 1: claims",
+		},
+		{
+			name: "all have died, and so stable",
+			text: shown(corner, block) + "All cells have died, so the board is stable.\n",
+			want: "wrong at step 1: claims",
+		},
 		{
 			name: "a goodbye is no claim",
 			text: moving.String() + "Goodbye. Final board:\n" + last,

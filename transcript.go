@@ -44,7 +44,7 @@ type transcript struct {
 	// likeliestRun leaves out all that the text lets pass for setting up.
 	likeliestRun shownRun
 
-	// lastLine is empty if it is a row or a pause, since then it shows no crash.
+	// lastLine may show a crash. It is empty if the text ends in a row or a pause.
 	lastLine string
 }
 
@@ -173,7 +173,7 @@ func fitting(readings []reading, p *printout) []reading {
 	return credible(readings, p.size())
 }
 
-// firstHeading returns where the first line such as "Step 0:" or "Step 1" starts.
+// firstHeading returns where the first line such as "Step 0:" or "Step 1" ends.
 func firstHeading(screen string) (offset int, ok bool) {
 	for lines := scanLines(screen); lines.next(); {
 		if len(lines.line) > maxPromptLength {
@@ -185,7 +185,8 @@ func firstHeading(screen string) (offset int, ok bool) {
 		}
 		l := labels[len(labels)-1]
 		endsLine := strings.HasSuffix(strings.TrimRightFunc(lines.line, isNotWordy), fmt.Sprint(l.number))
-		if isStepWord(l.word) && l.opens && l.number <= 1 && endsLine {
+		isHeading := isStepWord(l.word) && l.opens && endsLine
+		if isHeading && l.number <= 1 {
 			return lines.start + len(lines.line), true
 		}
 	}
@@ -204,11 +205,14 @@ func wordedLines(text string) []string {
 	return worded
 }
 
-// linesOfQuestions leaves out the habits above the first board, whose numbers are no answers.
+// linesOfQuestions leaves out the habits above the first board, whose numbers are no
+// answers. But a program may repeat its rule at each step, in the words that asked for it.
 func linesOfQuestions(head interlude) []string {
 	var lines []string
 	for _, n := range head {
-		if !n.isHabit || isAnswer(n.text) {
+		topic := topicOf(n.text)
+		isOfTheRule := topic.isList() || topic == askDistance
+		if !n.isHabit || isAnswer(n.text) || isOfTheRule {
 			lines = append(lines, n.text)
 		}
 	}
@@ -230,17 +234,19 @@ func checkBoards(p *printout, screen string, hasColors bool) error {
 	isTall := size.Y > size.X || size.Y > tallestLoneBoard
 	switch {
 	case p.count() == 1 && !p.sized && isTall:
-		return fmt.Errorf("it has one grid of %dx%d; if that is several boards back to back, pass -size", size.X, size.Y)
-	case p.isSlight() && size.Y == 1 && size.X > longestLoneRow:
+		return fmt.Errorf("it has one grid of %dx%d; if that is several boards back to back, pass -size",
+			size.X, size.Y)
+	case p.isSlight() && size.X > longestLoneRow:
 		return fmt.Errorf("it has lines of %d marks; if each is a whole board or more, pass -size", size.X)
 	case p.changes():
-	case hasColors && p.count() > 1 && p.hasBlank() && p.slots.isEmpty(0):
+	case hasColors && p.count() > 1 && len(p.slots.survey(0, p.slots.height).varying()) == 0:
 		return errors.New("its cells are all alike but for their colors, which cannot be read")
 	case gridRows(screen) >= 2*ownRows+fewestRows: // A banner or a frame is not a board.
 		return withAdvice(errUnreadable, p, screen)
 	}
 	if p.isRagged() {
-		return withAdvice(errors.New("its boards have rows of other lengths or marks at their top or bottom"), p, screen)
+		err := errors.New("its boards have rows of other lengths or marks at their top or bottom")
+		return withAdvice(err, p, screen)
 	}
 	return nil
 }
@@ -250,8 +256,8 @@ func withAdvice(err error, p *printout, screen string) error {
 	if p != nil && p.sized {
 		return err
 	}
-	repair, ok := restoreBlanks(screen, 0)
-	if ok && repair.needsSize && findBoards([]string{repair.screen}, image.Point{}, repair.marks).isConvincing() {
+	repair, _ := restoreBlanks(screen, 0)
+	if repair.needsSize && findBoards([]string{repair.screen}, image.Point{}, repair.marks).isConvincing() {
 		return errors.New("its rows seem to have lost the blanks at their ends; pass -size")
 	}
 	return err
@@ -312,7 +318,8 @@ func decoded(text string) string {
 	}
 	// A NUL is a dead cell that was never set, unless it is half of a letter in UTF-16.
 	nul := " "
-	if start := text[:min(len(text), maxPromptLength)]; !hasWord(start) && hasWord(strings.ReplaceAll(start, "\x00", "")) {
+	start := text[:min(len(text), maxPromptLength)]
+	if !hasWord(start) && hasWord(strings.ReplaceAll(start, "\x00", "")) {
 		nul = ""
 	}
 	return withoutVariants(strings.ReplaceAll(strings.ReplaceAll(text, bom, ""), "\x00", nul))
@@ -507,10 +514,12 @@ func (r runReader) runs() (all []shownRun, likeliest shownRun, err error) {
 		c = setUp
 		add(c, nil)
 	}
-	if once, announced := r.withoutRepeats(c); len(once.steps) < len(c.steps) && announced {
-		add(once, nil)
-	} else if len(once.steps) < len(c.steps) {
-		add(once, errors.New("it shows some boards twice, and is right only if those are no steps"))
+	if once, announced := r.withoutRepeats(c); len(once.steps) < len(c.steps) {
+		var doubt error
+		if !announced {
+			doubt = errors.New("it shows some boards twice, and is right only if those are no steps")
+		}
+		add(once, doubt)
 	}
 	return all, likeliest, nil
 }
@@ -578,8 +587,8 @@ func (r runReader) firstSequence() (sequence, error) {
 			c.restarts = true
 			break
 		}
-		// Two numbers in order show that no board is missing between them, and a 0 that none is above.
-		vouched := inOrder && (due == 0 || (i > start && c.headings[i-1].given))
+		// Two numbers in order show that no board is missing between them.
+		vouched := inOrder && i > start && c.headings[i-1].given
 		if err := r.checkStrays(i, usual); err != nil && !vouched {
 			return sequence{}, err
 		}
@@ -591,7 +600,8 @@ func (r runReader) firstSequence() (sequence, error) {
 		case shownAgain && len(c.steps) == 1 && !r.reading.asksTheRule():
 			c.steps[0] = i // The start is still being set up.
 		case h.given && !inOrder:
-			return sequence{}, r.errorAt(h.offset, fmt.Errorf("the board of step %d comes where step %d should", h.step, due))
+			err := fmt.Errorf("the board of step %d comes where step %d should", h.step, due)
+			return sequence{}, r.errorAt(h.offset, err)
 		default:
 			c.steps = append(c.steps, i)
 		}
@@ -615,13 +625,13 @@ func (r runReader) hasEnough(c sequence) bool { return r.enough > 0 && len(c.ste
 
 // startsOver reports whether a second run begins above board i.
 func (r runReader) startsOver(c sequence, i int) bool {
-	if i < r.count() && c.final != nil {
+	if c.final != nil {
 		return true
 	}
 	if r.asksAgainIn(r.interludes[i]) {
 		return true
 	}
-	if i == r.count() || !c.headings[i].given || c.headings[i].step > c.firstStep {
+	if !c.headings[i].given || c.headings[i].step > c.firstStep {
 		return false
 	}
 	// Where the questions would have come again, a first number may be a slip.
@@ -629,11 +639,15 @@ func (r runReader) startsOver(c sequence, i int) bool {
 	return len(c.steps) > 1 && (hasEnded || !r.reading.asksTheRule())
 }
 
+// isAskedIn reports whether a note has the program's prompt for q.
+func (r reading) isAskedIn(n note, q question) bool {
+	return r.prompts[q] != "" && strings.Contains(n.text, r.prompts[q])
+}
+
 // asksAgainIn reports whether an interlude has the course's questions.
 func (r runReader) asksAgainIn(in interlude) bool {
 	shows := func(q question) bool {
-		prompt := r.reading.prompts[q]
-		return prompt != "" && in.has(func(n note) bool { return strings.Contains(n.text, prompt) })
+		return in.has(func(n note) bool { return r.reading.isAskedIn(n, q) })
 	}
 	return shows(askSurvive) && shows(askDistance)
 }
@@ -647,8 +661,8 @@ func (r runReader) isFinalState(c sequence, i int) bool {
 		return false
 	}
 	next := i + 1
-	nextIsDue := next < r.count() && c.headings[next].given && c.headings[next].step > c.firstStep
-	endsRun := next == r.count() || r.asksAgainIn(r.interludes[next]) || (c.headings[next].given && !nextIsDue)
+	countsAnew := next < r.count() && c.headings[next].given && c.headings[next].step <= c.firstStep
+	endsRun := next == r.count() || r.asksAgainIn(r.interludes[next]) || countsAnew
 	if !endsRun {
 		return false
 	}
@@ -710,8 +724,7 @@ func (r runReader) lastInterlude(c sequence) (own interlude, moreFollows bool) {
 	}
 	in := r.interludes[c.end]
 	for i, n := range in {
-		asksFirst := r.reading.asksTheRule() && r.reading.prompts[askSize] != "" &&
-			strings.Contains(n.text, r.reading.prompts[askSize]) && !n.isPause
+		asksFirst := r.reading.asksTheRule() && r.reading.isAskedIn(n, askSize) && !n.isPause
 		countsAnew := n.hasStep && n.step <= c.firstStep && len(c.steps) > 1
 		if asksFirst || countsAnew {
 			return in[:i], true
@@ -720,13 +733,15 @@ func (r runReader) lastInterlude(c sequence) (own interlude, moreFollows bool) {
 	return in, c.restarts
 }
 
+var errMissingBoard = errors.New("a board is missing above this line")
+
 // checkEnd looks for a board that was not understood below the last. It reports
 // whether the text just ends within one.
 func (r runReader) checkEnd(c sequence) (partial bool, err error) {
-	in, _ := r.lastInterlude(c)
-	if c.restarts || c.final != nil {
+	if c.final != nil {
 		return false, nil
 	}
+	in, _ := r.lastInterlude(c)
 	// After new words, such as a crash or the title of another run, only whole rows can be this run's.
 	if i := slices.IndexFunc(in, func(n note) bool { return n.isNew() && !(interlude{n}).closes() }); i >= 0 {
 		isForeign := func(n note) bool { return n.wholeRows == 0 }
@@ -747,14 +762,15 @@ func (r runReader) checkEnd(c sequence) (partial bool, err error) {
 	}
 	goesOn := in[lastRows+1:].has(func(n note) bool { return n.isPause || n.hasStep || n.claim != nil })
 	// Of a board that is cut off, only the last row can be damaged.
-	isCutOff := lastRows >= 0 && in[lastRows].strayRows >= rows && rows <= r.slots.height && !goesOn
+	standTogether := lastRows >= 0 && in[lastRows].strayRows >= rows
+	isCutOff := standTogether && rows <= r.slots.height && !goesOn
 	switch {
 	case 2*rows >= r.slots.height && !isCutOff:
 		return false, r.errStrays(offset)
 	case headsItsBoards && begins >= 0 && in[begins+1:].pauses() > 0:
 		return false, r.errorAt(in[begins].offset, errors.New("no board follows this heading"))
 	case !headsItsBoards && r.usualPauses() > 0 && in.pauses() == 2*r.usualPauses():
-		return false, r.errorAt(in[len(in)-1].offset, errors.New("a board is missing above this line"))
+		return false, r.errorAt(in[len(in)-1].offset, errMissingBoard)
 	}
 	return rows > 0 && isCutOff, nil
 }
@@ -838,7 +854,7 @@ func (r runReader) runOf(c sequence, partial bool) shownRun {
 	}
 	found.takeClaim(last, len(found.printed))
 
-	// Something after the last pause shows that its Enter was taken.
+	// Only a closing line or a new step below the last pause shows that its Enter was taken.
 	pause := slices.IndexFunc(last, func(n note) bool { return n.isPause })
 	goesOn := pause >= 0 && (last[pause:].closes() || last[pause:].has(func(n note) bool {
 		beginsStep := n.hasStep && n.step >= c.firstStep+found.boards
@@ -870,7 +886,7 @@ func (r runReader) seamsAbove(found shownRun, k, usualPauses int) []seam {
 	i := found.printed[k]
 	in := r.interludes[i]
 	if usualPauses > 0 && in.pauses() >= 2*usualPauses {
-		return []seam{{board: k, doubt: r.errorAt(r.passages[i].start, errors.New("a board is missing above this line"))}}
+		return []seam{{board: k, doubt: r.errorAt(r.passages[i].start, errMissingBoard)}}
 	}
 	at := slices.IndexFunc(in, note.isNew)
 	if at < 0 || in.closes() {

@@ -131,7 +131,8 @@ func onlyTheCourses(readings []reading, echoes []exchange) []reading {
 	own := reading{echoed: len(echoes) == 0}
 	for _, e := range echoes {
 		words := strings.ToLower(e.prompt)
-		isOurs := e.topic == askSize || (e.topic == askTiles && (e.isRetry || containsAny(words, "live tiles")))
+		asksOurTiles := e.topic == askTiles && (e.isRetry || containsAny(words, "live tiles"))
+		isOurs := e.topic == askSize || asksOurTiles
 		if isOurs && (e.answer != "" || e.isRefused) {
 			own.prompts[e.topic] = e.prompt
 			own.tries[e.topic] = append(own.tries[e.topic], e.answer)
@@ -151,9 +152,10 @@ func onlyTheCourses(readings []reading, echoes []exchange) []reading {
 func (s *settings) take(q question, answer string) bool {
 	refusal := s.set(q, answer)
 	_, isNumber := wholeNumber(answer)
+	isPlayable := 1 <= s.rule.distance && s.rule.distance <= maxDistance
 	switch {
 	case q.isList() && len(listItems(answer)) == 0:
-	case q == askDistance && isNumber && 1 <= s.rule.distance && s.rule.distance <= maxDistance:
+	case q == askDistance && isNumber && isPlayable:
 	case q == askTiles && isNumber:
 	case refusal != nil:
 		return false
@@ -205,11 +207,6 @@ func echoedExchanges(head []string) []exchange {
 	var exchanges []exchange
 	for _, line := range head {
 		e := cutPrompt(line)
-		if e.prompt == "" && isAnswer(line) {
-			e.answer = line
-		} else if e.prompt == "" {
-			e.prompt = line
-		}
 		// An answer on the next line, with or without a ">", belongs to the question above.
 		last := len(exchanges) - 1
 		if strings.Trim(e.prompt, ">") == "" && last >= 0 && !isAnswer(exchanges[last].answer) {
@@ -238,10 +235,13 @@ func cutPrompt(line string) exchange {
 	if i := strings.Index(line, ownReenter); i >= 0 && strings.HasPrefix(line, "Error: ") {
 		end = i + len(ownReenter)
 	}
-	if end == 0 {
-		return exchange{}
+	switch {
+	case end > 0:
+		return exchange{prompt: line[:end], answer: strings.TrimSpace(line[end:]), waits: true}
+	case isAnswer(line):
+		return exchange{answer: line}
 	}
-	return exchange{prompt: line[:end], answer: strings.TrimSpace(line[end:]), waits: true}
+	return exchange{prompt: line}
 }
 
 // isErrorLabel is true if what follows text is a reason, and not an answer.
@@ -382,10 +382,10 @@ func (all *attempts) add(a attempt) {
 	const mostKept = 8
 	list := all[a.next]
 	twin := slices.IndexFunc(list, func(b attempt) bool { return a.line == b.line && a.answers == b.answers })
-	if twin >= 0 && list[twin].price <= a.price {
-		return
-	}
 	if twin >= 0 {
+		if list[twin].price <= a.price {
+			return
+		}
 		list = slices.Delete(list, twin, twin+1)
 	}
 	place := len(list)
@@ -559,6 +559,13 @@ func (p pricer) priceOfPassing(a attempt, i int) int {
 	return priceOfGoodAnswer
 }
 
+// isOutOfTurn reports whether exchange i names another question than q, while some other exchange names q.
+func (p pricer) isOutOfTurn(q question, i int) bool {
+	topic := p.exchanges[i].topic
+	namesAnother := topic != noTopic && !topic.suits(q)
+	return namesAnother && slices.ContainsFunc(p.exchanges, func(e exchange) bool { return e.topic == q })
+}
+
 // readingsOf spells a finished attempt out. Unless its prompts name survival and
 // then birth, there is a second reading with the lists in the other order.
 func (p pricer) readingsOf(a attempt) []reading {
@@ -583,6 +590,10 @@ func (p pricer) readingsOf(a attempt) []reading {
 			}
 		}
 		r.take(q, r.accepted(q))
+		if p.isOutOfTurn(q, i) {
+			r.doubt = fmt.Errorf("its questions do not seem to be the usual five in order, as %q shows",
+				shorten(p.exchanges[i].prompt))
+		}
 	}
 
 	first := p.exchanges[a.taken[askSurvive]].topic
@@ -612,10 +623,10 @@ func withScript(echoed []reading, prompts []exchange, given settings, script []s
 
 	// A program may also ask again without a word, or ask nothing at all.
 	silent, ok := answeredAsWeWould(script, given)
-	if ok && len(readings) > 0 {
-		silent.price = readings[0].price + priceOfNotAsking
-	}
 	if ok {
+		if len(readings) > 0 {
+			silent.price = readings[0].price + priceOfNotAsking
+		}
 		readings = append(readings, silent)
 	}
 	if len(echoed) == 0 || echoed[0].price > priceOfDisbelief {
@@ -686,7 +697,8 @@ func credible(readings []reading, size image.Point) []reading {
 			continue
 		}
 		if len(kept) > 0 && r.price > kept[0].price {
-			r.doubt = fmt.Errorf("it is not clear which answers were accepted, and the run is right for %s", r.spelled())
+			r.doubt = fmt.Errorf("it is not clear which answers were accepted, and the run is right for %s",
+				r.spelled())
 		}
 		if len(kept) == 0 || r.price < kept[0].price+priceOfDisbelief {
 			kept = append(kept, r)

@@ -714,14 +714,16 @@ func (s *boardSearch) tryRepairs(screen string) {
 	}
 }
 
-// firstRunAmong prefers to the best printout one of another size that is over
-// before it starts, and one of its own size with more boards, beside which it is
-// a debugging dump. Boards that cover less than others do might be a menu of patterns.
+// firstRunAmong returns the best printout, with two exceptions. One that is over
+// before the best starts is an earlier run. One in other marks with more boards of
+// the same size is the display, and the best only a debugging dump. The result is
+// uncertain if another printout covers more, since it might be a menu of patterns.
 func firstRunAmong(all []*printout, best *printout) *printout {
 	first := best
 	for _, p := range all {
 		alike := p.marks == best.marks && p.screen == best.screen
-		isEarlierRun := alike && p.isConvincing() && p.passages[p.count()-1].end <= first.passages[0].start
+		isRun := !p.isSlight() && p.count() > 1
+		isEarlierRun := alike && isRun && p.passages[p.count()-1].end <= first.passages[0].start
 		isDisplay := p.marks != best.marks && p.size() == best.size() && p.count() > max(1, best.count())
 		if isEarlierRun || isDisplay {
 			first = p
@@ -898,7 +900,7 @@ func (m marks) hasBlank() bool { return m.live == ' ' || m.dead == ' ' }
 // its cells must be blanks, or else all repeat their cells to make them look square.
 func (p *printout) holds(s survey, v lens) bool {
 	last := v.left + (v.width-1)*v.pitch
-	if v.width < 1 || last >= len(s.live) {
+	if last >= len(s.live) {
 		return false
 	}
 	visible := s.live
@@ -969,17 +971,27 @@ func (p *printout) lensesOfSize(size image.Point) []lens {
 // varies. Gaps are likelier than columns that never live, so wide pitches go first.
 func (p *printout) lensesOfAnySize() []lens {
 	s := p.slots.survey(0, p.slots.height)
-	first, last := 0, p.slots.width-1
+	first := 0
+	last := p.slots.width - 1
 	if inner, left, right, ok := p.frameOfLiveMarks(); ok {
 		s = inner
-		first, last = left+1, right-1
+		first = left + 1
+		last = right - 1
 	}
 	varying := s.varying()
-	var lenses []lens
-	for pitch := maxPitch; pitch > 1 && len(lenses) == 0; pitch-- {
-		if v := p.fullestLens(s, pitch, first, last); p.holds(s, v) && showsPitch(s, varying, pitch) {
-			lenses = append(lenses, v)
+	var lenses, unproven []lens
+	for pitch := maxPitch; pitch > 1; pitch-- {
+		v := p.fullestLens(s, pitch, first, last)
+		if !p.holds(s, v) {
+			continue
 		}
+		if showsPitch(varying, pitch) {
+			lenses = append(lenses, v)
+			break
+		}
+		v.doubt = fmt.Errorf("too few cells live to show how wide one is; pass -size %dx%d if that is the size",
+			v.width, v.height)
+		unproven = append(unproven, v)
 	}
 	if v := p.fullestLens(s, 1, first, last); p.holds(s, v) {
 		lenses = append(lenses, v)
@@ -987,12 +999,12 @@ func (p *printout) lensesOfAnySize() []lens {
 	if len(lenses) == 0 {
 		return nil
 	}
-	return append(lenses, p.croppedLenses(lenses[0], varying)...)
+	return slices.Concat(lenses, p.croppedLenses(lenses[0], varying), unproven)
 }
 
 // showsPitch reports whether enough cells vary to tell that they are so far
 // apart. A lone block must not pass for cells that are printed twice.
-func showsPitch(s survey, varying []int, pitch int) bool {
+func showsPitch(varying []int, pitch int) bool {
 	if len(varying) < 2 {
 		return false
 	}
@@ -1043,7 +1055,7 @@ func (p *printout) croppedLenses(whole lens, varying []int) []lens {
 	below := int(bit(p.slots.rowIsFixed(whole.top + whole.height - 1)))
 	widest := 1
 	if p.hasBlank() {
-		widest = maxMargin
+		widest = whole.width // Lines may be padded to the width of a terminal.
 	}
 	var lenses []lens
 	crop := func(left, right, above, below int) {
@@ -1137,7 +1149,10 @@ func padRows(lines []string, isRow func(string) bool, width int) {
 // padStrippedBoards is for a program that trims each board as a whole, which
 // shortens its first and last row. It fails if any board has a blank at either end.
 func padStrippedBoards(lines []string, isRow func(string) bool, width int) bool {
-	inBoard := func(i int) bool { return 0 <= i && i < len(lines) && lines[i] != "" && isRow(lines[i]) }
+	inBoard := func(i int) bool {
+		exists := 0 <= i && i < len(lines)
+		return exists && lines[i] != "" && isRow(lines[i])
+	}
 	for i, line := range lines {
 		switch {
 		case !inBoard(i) || inBoard(i-1) == inBoard(i+1):

@@ -15,8 +15,8 @@ import (
 // maxPromptLength is how much of a line is read for its words.
 const maxPromptLength = 500
 
-// A note is one line between the boards, or some rows that are in no board.
-// Only the last of those may be damaged.
+// A note is one line between the boards, or some stray rows one under another.
+// A damaged row ends its note, so that rows which go on below it show as two.
 type note struct {
 	text   string // This is without the blanks around it.
 	offset int
@@ -199,8 +199,7 @@ func (in interlude) interpret(habits map[string]bool, screen string) {
 		n.isPause = isPause(words)
 
 		// A cut can leave "Stable" of "Stable: false".
-		unfinished := strings.TrimLeft(screen[n.offset:], " \t") == n.text ||
-			strings.TrimLeft(screen[n.offset:], " \t") == n.text+" "
+		unfinished := strings.Trim(screen[n.offset:], " \t") == n.text
 		if unfinished && strings.Contains(screen[:n.offset], n.text) {
 			n.isHabit = true
 			continue
@@ -223,7 +222,7 @@ type label struct {
 }
 
 func isStepWord(word string) bool {
-	return word != "" && strings.Contains("|"+stepWords+"|", "|"+word+"|")
+	return strings.Contains("|"+stepWords+"|", "|"+word+"|")
 }
 
 // labelsIn finds "generation" and 3 in "Generation #3" and in "Generation number: 3".
@@ -389,7 +388,11 @@ type clause struct {
 // clausesOf splits a line in lower case at its punctuation, and at words such as "because".
 func clausesOf(line string) []clause {
 	const stops = ".,;:=!?()|"
-	line = strings.NewReplacer("’", "'", ":", ": ", "=", "= ", " (", " ( ", " - ", " , ").Replace(line)
+	line = strings.NewReplacer(
+		"’", "'", " (", " ( ", " - ", " , ",
+		// Where an Enter is not echoed, the next words touch the end of the pause.
+		":", ": ", "=", "= ", ".", ". ", "?", "? ", "**", " , ",
+	).Replace(line)
 	var clauses []clause
 	var words []string
 	finish := func(end byte) {

@@ -4,12 +4,15 @@ package main
 
 import (
 	"encoding/csv"
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 )
 
 const transcriptFolder = "examples/transcripts"
@@ -108,6 +111,54 @@ func TestATranscriptInAnyEncodingGetsTheSameVerdict(t *testing.T) {
 	for name, text := range spellings(rightRun(11, 14, 4).String()) {
 		t.Run(name, func(t *testing.T) {
 			verdictBegins(t, check(t, text, ""), "ok, 4 steps\n")
+		})
+	}
+}
+
+func TestATranscriptThatIsNotText(t *testing.T) {
+	var everyByte []byte
+	for c := range 256 {
+		everyByte = append(everyByte, byte(c))
+	}
+	verdictBegins(t, check(t, string(everyByte), ""), "not judged: it is not text\n")
+}
+
+func TestATranscriptThatCannotBeReadToItsEnd(t *testing.T) {
+	in := io.MultiReader(strings.NewReader(rightRun(11, 14, 4).String()), iotest.ErrReader(errors.New("bad disk")))
+	verdictBegins(t, checkTranscript("-", in, hints{}, 0).line, "not judged: bad disk")
+}
+
+func TestATranscriptIsReadNoFurtherThanEnough(t *testing.T) {
+	s := rightRun(11, 14, 4)
+	flip(s.grids[3], 0, 0)
+	text := strings.Replace(s.String(), "Step 3:", "All cells have died.", 1)
+	v := checkTranscript("-", strings.NewReader(text), hints{enough: 2}, 0)
+	sameText(t, "the verdict", v.line, "ok, 2 steps")
+}
+
+func TestTheEntersThatATranscriptShowsTaken(t *testing.T) {
+	s := rightRun(11, 6, 1)
+	lastPause := strings.LastIndex(s.String(), pausePrompt)
+	unechoed := strings.TrimSpace(pausePrompt) + " "
+	cases := []struct{ name, ending, enters string }{
+		{name: "none at the last pause", ending: pausePrompt, enters: "\n"},
+		{name: "a q", ending: pausePrompt + "q\n", enters: "\nq\n"},
+		{name: "a q at another pause", ending: "Continue? q\n", enters: "\nq\n"},
+		{name: "a pause with no colon", ending: "Press enter\n", enters: "\n"},
+		{name: "the next heading", ending: unechoed + "Step 2\n", enters: "\n\n"},
+		{name: "a count of the steps", ending: pausePrompt + "\nStopped at step 1\n", enters: "\n"},
+		{name: "part of a board", ending: pausePrompt + "\nStep 2:\nA d A d A d\n", enters: "\n\n"},
+		{name: "a claim", ending: unechoed + "All cells have died.\n", enters: "\n\n"},
+		{name: "a closing line", ending: unechoed + "Final state:\n", enters: "\n\n"},
+		{name: "part of our own claim", ending: pausePrompt + "\nBoard has stabiliz", enters: "\n\n"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			read, err := readTranscript(s.String()[:lastPause]+c.ending, hints{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			sameText(t, "the Enters", string(read.likeliestRun.enters), c.enters)
 		})
 	}
 }
@@ -255,6 +306,9 @@ func TestLastLinesThatClaimNothing(t *testing.T) {
 		"12 stable cells",
 		"If nothing changes, the board is stable.",
 		"Dead cells",
+		"Has the board stabilized?",
+		"Stabilized boards are saved to a file.",
+		"Not all cells have died.",
 		"Backtrace:\n0: (READ-LINE)\n1: (RUN-UNTIL-STABLE 12)\nunhandled condition, quitting",
 		"Traceback (most recent call last):\n  File \"a.py\", line 9, in stable\nEOFError",
 	}
@@ -277,6 +331,9 @@ func TestLastLinesThatClaim(t *testing.T) {
 		"Steady state",
 		"The board didn't change.",
 		"stabilized=True",
+		"Stable: no change",
+		"Press enter...Board has stabilized, final state:",
+		"*** Press enter ***Board has stabilized, final state:",
 		"Simulation ends because the board has stabilized.",
 		"The game stops: the board is stable.",
 		"The board has stabilized into its lasting form",
@@ -294,8 +351,17 @@ func TestLastLinesThatClaim(t *testing.T) {
 }
 
 func TestAPlainClaimCountsWhereverItStands(t *testing.T) {
-	text := strings.ReplaceAll(rightRun(17, 14, 3).String(), pausePrompt, "The board has stabilized!")
-	verdictBegins(t, check(t, text, ""), "wrong at step 0: claims")
+	lines := []string{
+		"The board has stabilized!",
+		"No change, so the board is stable.",
+		"The board is stable (no change).",
+	}
+	for _, line := range lines {
+		t.Run(line, func(t *testing.T) {
+			text := strings.ReplaceAll(rightRun(17, 14, 3).String(), pausePrompt, line)
+			verdictBegins(t, check(t, text, ""), "wrong at step 0: claims")
+		})
+	}
 }
 
 // damagedCopies returns a transcript of 6x6 boards with one board spoiled, in many named ways.
