@@ -54,12 +54,13 @@ func unjudged(err error) verdict {
 	return verdict{outcome: notJudged, line: "not judged: " + err.Error()}
 }
 
-// print writes the verdict's line after a label, and its detail below.
-func (v verdict) print(c *console, indent, label string) {
-	c.print(indent + harmless(label+": "+v.line) + "\n")
+// text is the verdict's line after a label, and its detail below.
+func (v verdict) text(indent, label string) string {
+	text := indent + harmless(label+": "+v.line) + "\n"
 	for _, line := range v.detail {
-		c.print(indent + "  " + harmless(line) + "\n")
+		text += indent + "  " + harmless(line) + "\n"
 	}
+	return text
 }
 
 // checkTranscripts judges the files on every core, and prints their verdicts in order.
@@ -80,7 +81,7 @@ func checkTranscripts(c *console, names []string, told hints, steps int) (outcom
 		if err != nil {
 			return worst, err
 		}
-		v.print(c, "", name)
+		c.print(v.text("", name))
 		if v.outcome == notJudged {
 			c.note("%s: %s", name, v.line)
 		}
@@ -104,8 +105,11 @@ func checkTranscript(name string, stdin io.Reader, told hints, steps int) verdic
 		v = wrongAt(h.lastStep(), why)
 	}
 	h.describeEnding(&v)
-	if v.outcome == judgedRight {
-		h.describeUntested(&v)
+	if v.outcome != judgedRight {
+		return v
+	}
+	if names := h.untested(); len(names) > 0 {
+		v.say("not tested: %s", strings.Join(names, "; "))
 	}
 	return v
 }
@@ -126,6 +130,9 @@ type hearing struct {
 	// The textbook counts neighbors in a square, and the handout in a cross.
 	// Unless a flag has chosen, eitherShape is true and a program may follow either.
 	eitherShape bool
+
+	// Another run may have shown that the program heads its start "Step 1".
+	showsStart bool
 }
 
 // A score is how a rule fares against the steps of a transcript.
@@ -501,7 +508,9 @@ func (h *hearing) echoFault() string {
 }
 
 // judgesTiles reports whether the transcript has both the number of tiles and the board that they were placed on.
-func (h *hearing) judgesTiles() bool { return h.knows(tilesTopic) && h.firstStep == 0 }
+func (h *hearing) judgesTiles() bool {
+	return h.knows(tilesTopic) && (h.firstStep == 0 || h.showsStart)
+}
 
 func (h *hearing) tilesFault() string {
 	if !h.judgesTiles() {
@@ -1350,8 +1359,8 @@ func (h *hearing) describeEnding(v *verdict) {
 	}
 }
 
-// describeUntested adds the single faults that a program could have, and still print this right run.
-func (h *hearing) describeUntested(v *verdict) {
+// untested names the single faults that a program could have, and still print this right run.
+func (h *hearing) untested() []string {
 	var names []string
 	if !h.judgesTiles() {
 		names = append(names, "the number of tiles")
@@ -1370,9 +1379,7 @@ func (h *hearing) describeUntested(v *verdict) {
 	if !h.showsEveryCount() {
 		names = append(names, "other lists")
 	}
-	if len(names) > 0 {
-		v.say("not tested: %s", strings.Join(names, "; "))
-	}
+	return names
 }
 
 // firstDifference returns the first cell, row by row, in which two boards differ.

@@ -669,8 +669,7 @@ func createBeside(name string) (temporary *os.File, target string, err error) {
 	}
 	target = followLinks(name)
 	folder, _ := filepath.Split(target)
-	temporaryName := fmt.Sprintf("%s.life-%x.tmp", folder, rand.Uint64())
-	temporary, err = os.OpenFile(temporaryName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newFilePermissions)
+	temporary, err = createTemporary(folder)
 	if err != nil {
 		return nil, "", err
 	}
@@ -679,10 +678,17 @@ func createBeside(name string) (temporary *os.File, target string, err error) {
 	}
 	if err := temporary.Chmod(old.Mode().Perm()); err != nil {
 		temporary.Close()
-		os.Remove(temporaryName)
+		os.Remove(temporary.Name())
 		return nil, "", err
 	}
 	return temporary, target, nil
+}
+
+// createTemporary is os.CreateTemp with the permissions of any new file. The
+// folder is empty, or ends in a separator.
+func createTemporary(folder string) (*os.File, error) {
+	name := fmt.Sprintf("%s.life-%x.tmp", folder, rand.Uint64())
+	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newFilePermissions)
 }
 
 // statWritable describes a file that may be replaced, or returns nil if there is no such file yet.

@@ -50,3 +50,8 @@ func dieOf(syscall.Signal) {}
 func isolate(cmd *exec.Cmd) (kill func() error) {
 	return func() error { return cmd.Process.Kill() }
 }
+
+// Here a graded program writes to a pipe, and is given all of its input at once.
+
+func openPseudoTerminal() (reader, device *os.File, ok bool) { return nil, nil, false }
+func unreadBytes(*os.File) (count int, ok bool)              { return 0, false }

@@ -7,6 +7,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -20,10 +21,18 @@ import (
 // canControlTerminals says that takeKeys and watchTerminal work here, as the animation needs.
 const canControlTerminals = true
 
-// ioctl sends a request to a terminal, which reads value or fills it in.
-func ioctl[T windowSize | syscall.Termios | int32](file *os.File, request uintptr, value *T) (ok bool) {
-	_, _, errno := syscall.Syscall(syscall.SYS_IOCTL, file.Fd(), request, uintptr(unsafe.Pointer(value)))
-	return errno == 0
+// ioctl sends a request to a terminal or a pipe, which reads value or fills it in.
+// It avoids file.Fd, after which closing the file would no longer end a read.
+func ioctl[T windowSize | syscall.Termios | int32 | deviceName](file *os.File, request uintptr, value *T) (ok bool) {
+	raw, err := file.SyscallConn()
+	if err != nil {
+		return false
+	}
+	raw.Control(func(descriptor uintptr) {
+		_, _, errno := syscall.Syscall(syscall.SYS_IOCTL, descriptor, request, uintptr(unsafe.Pointer(value)))
+		ok = errno == 0
+	})
+	return ok
 }
 
 // A windowSize is laid out as the system's struct winsize.
@@ -136,4 +145,67 @@ func isolate(cmd *exec.Cmd) (kill func() error) {
 		wholeGroup := -cmd.Process.Pid // To Kill, a negative number is a group of processes.
 		return syscall.Kill(wholeGroup, syscall.SIGKILL)
 	}
+}
+
+// openPseudoTerminal returns the two ends of a new terminal of 80x24, which passes
+// on what is written to it unchanged. It fails on systems other than Linux and macOS.
+func openPseudoTerminal() (reader, device *os.File, ok bool) {
+	const mode = os.O_RDWR | syscall.O_NOCTTY
+	reader, err := os.OpenFile("/dev/ptmx", mode, 0)
+	if err != nil {
+		return nil, nil, false
+	}
+	device, err = os.OpenFile(unlockDevice(reader), mode, 0)
+	if err != nil {
+		reader.Close()
+		return nil, nil, false
+	}
+	get, set := modeRequests()
+	var modes syscall.Termios
+	if ioctl(device, get, &modes) {
+		modes.Oflag &^= syscall.OPOST // Otherwise each \n would become \r\n.
+		ioctl(device, set, &modes)
+	}
+	ioctl(device, syscall.TIOCSWINSZ, &windowSize{lines: 24, columns: 80})
+	return reader, device, true
+}
+
+// A deviceName is a path that ends in a NUL.
+type deviceName [128]byte
+
+// unlockDevice returns the path of the other end of a new pseudo-terminal, or "".
+// The requests are numbers for the same reason as in modeRequests.
+func unlockDevice(reader *os.File) string {
+	const (
+		linuxUnlock = 0x40045431 // TIOCSPTLCK
+		linuxNumber = 0x80045430 // TIOCGPTN
+		macGrant    = 0x20007454 // TIOCPTYGRANT
+		macUnlock   = 0x20007452 // TIOCPTYUNLK
+		macName     = 0x40807453 // TIOCPTYGNAME
+	)
+	var number int32
+	var name deviceName
+	switch runtime.GOOS {
+	case "linux":
+		if ioctl(reader, linuxUnlock, new(int32)) && ioctl(reader, linuxNumber, &number) {
+			return fmt.Sprint("/dev/pts/", number)
+		}
+	case "darwin":
+		if ioctl(reader, macGrant, new(int32)) && ioctl(reader, macUnlock, new(int32)) {
+			ioctl(reader, macName, &name)
+		}
+	}
+	path, _, _ := strings.Cut(string(name[:]), "\x00")
+	return path
+}
+
+// unreadBytes returns how much of what was written to a pipe has not been read.
+func unreadBytes(pipe *os.File) (count int, ok bool) {
+	request := uintptr(0x4004667f) // This is FIONREAD.
+	if runtime.GOOS == "linux" {
+		request = 0x541b
+	}
+	var unread int32
+	ok = ioctl(pipe, request, &unread)
+	return int(unread), ok
 }

@@ -1,42 +1,44 @@
 package main
 
-// Grading a class: running other programs on the test scripts, and their scores.
+// Grading a class: the tests, what it takes to pass one, the scores and the reports.
 
 import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"embed"
 	"encoding/csv"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 )
 
 const (
 	defaultTimeout = 10 * time.Second
-	defaultSteps   = 5
 
-	// So many Enters follow the answers of a built-in script. A C program shows
+	// A program must show defaultSteps, or stabilize. Some bugs are rare, so the steps
+	// that follow within timeForMoreSteps are judged too, up to mostSteps.
+	defaultSteps     = 5
+	mostSteps        = 50
+	timeForMoreSteps = time.Second
+
+	// A wrong run gets this long to show a few more steps, which help to find the cause.
+	timeForEvidence = 100 * time.Millisecond
+
+	// So many Enters follow the answers of a script. On a pipe, a C program shows
 	// nothing until its buffer is full, and that may take many steps.
 	scriptEnters = 200
 
-	// A program is stopped once it has printed this much. The grader's own script
-	// may ask for a far larger board than the built-in ones do.
-	maxOutput    = 256 << 10
-	maxOwnOutput = 16 << 20
-
-	// In this test every cell dies at once, so a program must stop within a few boards.
-	stableTest       = "stable"
+	// In the test of stabilizing every cell dies at once, so a program must stop within a few boards.
 	mostStableBoards = 5
 )
 
@@ -45,75 +47,157 @@ type class struct {
 	programs []string
 	with     string        // These words run a program. If there are none, it runs by itself.
 	timeout  time.Duration // A program has this long for each test.
-	steps    int           // A program must show so many steps, or defaultSteps if this is -1.
-	script   []byte        // If the grader has given a script, it is the only test.
+	steps    int           // A program must show exactly so many steps, unless this is noLastStep.
+	scripts  []namedScript // If the grader has given any, they are the only tests.
 	told     hints         // The flags say this about every run.
-	csv      bool          // The results are printed as a gradebook, and not as reports.
+	csv      bool          // The results are printed as a gradebook.
+	report   string        // The evidence is kept in this folder, unless it is empty.
 }
+
+// A namedScript is one of the grader's own.
+type namedScript struct{ name, text string }
+
+// The tests.
 
 // A test is a script, and what is known of the run that it should give.
 type test struct {
-	name      string
-	input     []byte
-	told      hints
-	refused   [questionCount]string // The script gives these bad answers, which a program must refuse.
-	maxOutput int
+	name  string
+	kind  testKind
+	input []byte
+	told  hints
+
+	refused [questionCount]string // The script gives these bad answers, which a program must refuse.
 }
+
+type testKind int
+
+const (
+	builtinTest testKind = iota
+	stableTest           // This one is built in too, and is about stopping.
+	ownTest
+)
 
 //go:embed examples/grading/*.txt
-var scripts embed.FS
+var builtinScripts embed.FS
 
-// tests returns the grader's own test, or else the five that are built in.
-func (job class) tests() []test {
-	if job.script != nil {
-		return []test{{name: "answers", input: job.script, told: job.told, maxOutput: maxOwnOutput}}
-	}
-	var tests []test
-	for _, name := range []string{"sample", "conway", "counts", "distance", stableTest} {
-		tests = append(tests, job.builtinTest(name))
-	}
-	return tests
-}
-
-func (job class) builtinTest(name string) test {
-	script, _ := scripts.ReadFile("examples/grading/" + name + ".txt") // It is embedded, so it is there.
-	accepted, refused := sortAnswers(string(script))
-	told := job.told
-	told.given = told.given.over(accepted)
-
-	// No program can show more steps than it may print bytes.
-	extraSteps := min(max(0, job.steps-defaultSteps), maxOutput)
-	enters := bytes.Repeat([]byte("\n"), scriptEnters+extraSteps)
-	return test{name: name, input: append(script, enters...), told: told, refused: refused, maxOutput: maxOutput}
-}
-
-// sortAnswers parts the lines of a script into those that this program accepts
-// and those that it refuses. No answer chooses a shape, so that stays open.
-func sortAnswers(script string) (accepted settings, refused [questionCount]string) {
-	accepted.known = ruleTopic | tilesTopic
-	q := askSize
-	for _, line := range strings.Split(strings.TrimSpace(script), "\n") {
-		refusal := accepted.set(q, line)
-		if refusal != nil {
-			refused[q] = line
-			continue
+// tests returns the grader's own tests, or else the five that are built in.
+func (job class) tests() ([]test, error) {
+	switch {
+	case len(job.scripts) > 0:
+		var tests []test
+		for _, s := range job.scripts {
+			tests = append(tests, job.ownTest(s))
 		}
-		q++
+		return tests, nil
+	case job.told.given.knows(ruleTopic):
+		return []test{{name: "enters", kind: ownTest, input: job.enters(), told: job.told}}, nil
+	case job.told.given.knows(sizeTopic):
+		return nil, errors.New("-size needs -answers or -rule with -grade, since the built-in tests have their own sizes")
 	}
-	return accepted, refused
+	return []test{
+		job.builtinTest("sample", builtinTest),
+		job.builtinTest("conway", builtinTest),
+		job.builtinTest("counts", builtinTest),
+		job.builtinTest("distance", builtinTest),
+		job.builtinTest("stable", stableTest),
+	}, nil
 }
+
+func (job class) builtinTest(name string, kind testKind) test {
+	script, _ := builtinScripts.ReadFile("examples/grading/" + name + ".txt") // It is embedded, so it is there.
+	accepted, _ := answeredAsWeWould(scriptLines(script), settings{})
+	t := test{name: name, kind: kind, input: append(script, job.enters()...), told: job.told}
+	t.told.given = job.told.given.over(accepted.settings)
+	for q, tries := range accepted.tries {
+		if len(tries) > 1 {
+			t.refused[q] = tries[0]
+		}
+	}
+	return t
+}
+
+// ownTest types a script as it is, unless it ends with the last answer and so would show no step.
+func (job class) ownTest(s namedScript) test {
+	t := test{name: s.name, kind: ownTest, input: []byte(s.text), told: job.told}
+	t.told.script = scriptLines(t.input)
+	accepted, isComplete := answeredAsWeWould(t.told.script, settings{})
+	if isComplete && len(slices.Concat(accepted.tries[:]...)) == len(t.told.script) {
+		t.input = append([]byte(strings.TrimSuffix(s.text, "\n")+"\n"), job.enters()...)
+	}
+	return t
+}
+
+func (job class) enters() []byte {
+	// No program can show more steps than it may print bytes.
+	extraSteps := min(max(0, job.steps-defaultSteps), maxOwnOutput)
+	return bytes.Repeat([]byte("\n"), scriptEnters+extraSteps)
+}
+
+// readScripts reads the grader's own tests from some files and folders.
+func readScripts(names []string) ([]namedScript, error) {
+	var scripts []namedScript
+	for _, name := range names {
+		paths, err := scriptsAt(name)
+		if err != nil {
+			return nil, fmt.Errorf("-answers %s: %w", name, err)
+		}
+		for _, path := range paths {
+			s := namedScript{name: stemOf(path)}
+			if len(names) == 1 && path == name {
+				s.name = "answers"
+			}
+			// Two tests that differ only so could not be told apart in a report.
+			isTaken := func(other namedScript) bool { return strings.EqualFold(safeName(other.name), safeName(s.name)) }
+			if slices.ContainsFunc(scripts, isTaken) {
+				return nil, fmt.Errorf("-answers %s: another test is named %q too", path, s.name)
+			}
+			err := readFile(path, maxTranscriptBytes, func(r io.Reader) (err error) {
+				s.text, err = readText(r)
+				return err
+			})
+			if err != nil {
+				return nil, fmt.Errorf("-answers %s: %w", path, err)
+			}
+			scripts = append(scripts, s)
+		}
+	}
+	return scripts, nil
+}
+
+// scriptsAt returns the name of a file, or the files of a folder in the order of their names.
+func scriptsAt(name string) ([]string, error) {
+	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+		return []string{name}, nil
+	}
+	entries, err := os.ReadDir(name)
+	var paths []string
+	for _, entry := range entries {
+		if !entry.IsDir() && !isByProduct(entry.Name()) {
+			paths = append(paths, filepath.Join(name, entry.Name()))
+		}
+	}
+	if err == nil && len(paths) == 0 {
+		return nil, errors.New("the folder has no scripts")
+	}
+	return paths, withoutPath(err)
+}
+
+// Grading.
 
 // grade runs the programs on every core, and prints their scores in the order given.
 func grade(c *console, job class) (outcome, error) {
-	if job.steps < 0 {
-		job.steps = defaultSteps
+	tests, err := job.tests()
+	if err != nil {
+		return notJudged, err
 	}
-	tests := job.tests()
-	runs := len(job.programs) * len(tests)
+	if job.report != "" {
+		if err := os.MkdirAll(job.report, newFolderPermissions); err != nil {
+			return notJudged, fmt.Errorf("-report %s: %w", job.report, withoutPath(err))
+		}
+	}
 	var done atomic.Int64
-	next, stop := inOrder(c.ctx, runs, func(ctx context.Context, i int) verdict {
-		defer done.Add(1)
-		return job.try(ctx, job.programs[i/len(tests)], tests[i%len(tests)])
+	next, stop := inOrder(c.ctx, len(job.programs), func(ctx context.Context, i int) scorecard {
+		return job.gradeOne(ctx, job.programs[i], tests, &done)
 	})
 	// The programs do not see Ctrl-C, so however this ends, they are stopped and waited for.
 	defer stop()
@@ -122,47 +206,332 @@ func grade(c *console, job class) (outcome, error) {
 		printGradebookHeading(c, tests)
 	}
 	start := time.Now()
-	progress := func() string { return fmt.Sprintf("%d of %d runs", done.Load(), runs) }
+	progress := func() string { return fmt.Sprintf("%d of %d runs", done.Load(), len(job.programs)*len(tests)) }
 	worst := judgedRight
-	for _, program := range job.programs {
+	for range job.programs {
 		hideProgress := c.showProgress(start, progress)
-		card, err := fillScorecard(program, tests, next)
+		card, err := next()
 		hideProgress()
 		if err != nil {
 			return worst, err
 		}
-		job.report(c, card)
+		job.print(c, card)
 		worst = max(worst, card.worst())
-		if err := c.out.Flush(); err != nil {
+		if err := cmp.Or(c.out.Flush(), card.reportErr); err != nil {
 			return worst, err
 		}
 	}
 	return worst, nil
 }
 
+// gradeOne builds a program and takes it through the tests. Those run one at a
+// time, since a program may keep its board in a file.
+func (job class) gradeOne(ctx context.Context, name string, tests []test, done *atomic.Int64) scorecard {
+	card := scorecard{program: name, results: make([]testResult, len(tests))}
+	e := examiner{class: job, name: name}
+	scratch, buildErr := makeScratch()
+	if buildErr == nil {
+		defer removeScratch(scratch)
+		e.scratch = scratch
+		e.program, buildErr = build(ctx, name, job.with, scratch)
+	}
+	report := newReport(job.report, name)
+	for _, i := range stableFirst(tests) {
+		var r recording
+		if buildErr == nil {
+			card.results[i], r = e.examine(ctx, tests[i])
+		} else {
+			card.results[i] = testResult{test: tests[i].name, verdict: verdictOnBuilding(buildErr)}
+		}
+		if ctx.Err() != nil {
+			return card // Nobody will read it.
+		}
+		report.keepRun(tests[i], r)
+		done.Add(1)
+	}
+	report.keepScores(card)
+	card.reportErr = report.err
+	return card
+}
+
+func makeScratch() (string, error) {
+	folder, err := os.MkdirTemp("", "life-grade-")
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(folder)
+}
+
+// stableFirst orders the tests so that the one which tells whether a program shows its start comes first.
+func stableFirst(tests []test) []int {
+	var order []int
+	for i, t := range tests {
+		if t.kind == stableTest {
+			order = slices.Insert(order, 0, i)
+		} else {
+			order = append(order, i)
+		}
+	}
+	return order
+}
+
+func verdictOnBuilding(err error) verdict {
+	var fault errCompile
+	if errors.As(err, &fault) {
+		return wrongAt(0, fault.Error())
+	}
+	return unjudged(err)
+}
+
+// An examiner takes one program through its tests.
+type examiner struct {
+	class
+	name    string
+	program program
+	scratch string
+	start   startHabit
+}
+
+// A startHabit says whether a program's first board is its start, whatever number heads it.
+type startHabit int
+
+const (
+	startUnknown startHabit = iota
+	startShown
+	startHidden
+)
+
+// startOf takes the test of stabilizing, in which only the start has live cells.
+func startOf(stable *hearing) startHabit {
+	if stable.cells.isEmpty(0) {
+		return startHidden
+	}
+	return startShown
+}
+
+// examine runs one test at a terminal. A program may print there what only a
+// person can read, so such output is tried once more on a pipe.
+func (e *examiner) examine(ctx context.Context, t test) (testResult, recording) {
+	const atTerminal, onAPipe = true, false
+	result, r, wasRead := e.try(ctx, t, atTerminal)
+	if wasRead || !r.usedTerminal {
+		return result, r
+	}
+	if piped, pipedRecording, wasRead := e.try(ctx, t, onAPipe); wasRead {
+		return piped, pipedRecording
+	}
+	return result, r
+}
+
+func (e *examiner) try(ctx context.Context, t test, atTerminal bool) (result testResult, r recording, wasRead bool) {
+	result.test = t.name
+	r, err := e.record(ctx, t, atTerminal)
+	if err != nil {
+		result.verdict = unjudged(err)
+		return result, r, false
+	}
+	h, err := e.hear(t, r.stdout)
+	switch {
+	case err != nil:
+		result.verdict = unjudged(err)
+		return result, r, false
+	case h == nil:
+		result.verdict = e.judgeWithoutBoards(t, r)
+		drawsOnTheScreen := bytes.ContainsRune(r.stdout, '\x1b')
+		return result, r, !drawsOnTheScreen
+	}
+	if t.kind == stableTest {
+		e.start = startOf(h)
+	}
+	result.verdict = e.judge(t, h, r)
+	if result.outcome == judgedRight {
+		result.untested = h.untested()
+	}
+	return result, r, true
+}
+
+// record runs the program, in a fresh copy of its folder if it has one.
+func (e *examiner) record(ctx context.Context, t test, atTerminal bool) (recording, error) {
+	x := execution{
+		words:      e.program.words,
+		input:      t.input,
+		atTerminal: atTerminal,
+		timeout:    e.timeout,
+		maxOutput:  maxOutput,
+		watch:      func(output []byte) (time.Duration, bool) { return e.patience(t, output) },
+	}
+	if t.kind == ownTest || e.steps != noLastStep {
+		x.maxOutput = maxOwnOutput
+	}
+	if e.program.files != nil {
+		x.dir = filepath.Join(e.scratch, "run")
+		defer removeScratch(x.dir)
+		if err := copyFiles(e.program.files, x.dir); err != nil {
+			return recording{}, err
+		}
+	}
+	return x.run(ctx)
+}
+
+// stepsFor returns how many steps a program must show in a test, and how many are judged at most.
+func (e *examiner) stepsFor(t test) (least, most int) {
+	switch {
+	case t.kind == stableTest:
+		return mostStableBoards, mostStableBoards
+	case e.steps == noLastStep:
+		return defaultSteps, mostSteps
+	}
+	return e.steps, max(1, e.steps)
+}
+
+// hear reads a program's output, and returns nil if that has no boards.
+func (e *examiner) hear(t test, output []byte) (*hearing, error) {
+	text, _ := readText(bytes.NewReader(output)) // Reading from memory cannot fail.
+	hearUpTo := func(steps int) (*hearing, error) {
+		told := t.told
+		told.enough = steps
+		read, err := readTranscript(text, told)
+		if err != nil || read.printout == nil {
+			return nil, err
+		}
+		return choose(read, told)
+	}
+	least, most := e.stepsFor(t)
+	h, err := hearUpTo(most)
+	if err != nil && 0 < least && least < most {
+		h, err = hearUpTo(least) // Text that cannot be read does not count after the steps that are due.
+	}
+	if h == nil || err != nil {
+		return nil, err
+	}
+
+	start := e.start
+	if t.kind == stableTest {
+		start = startOf(h)
+	}
+	h.showsStart = start == startShown
+	if start == startHidden && !h.numbered { // A board that is headed "Step 0" must have the tiles all the same.
+		h.known &^= tilesTopic
+	}
+	return h, nil
+}
+
+// patience says how much longer a program's output can matter, if that is known yet.
+func (e *examiner) patience(t test, output []byte) (time.Duration, bool) {
+	h, _ := e.hear(t, output)
+	least, most := e.stepsFor(t)
+	switch {
+	case h == nil:
+		return 0, false
+	case h.steps() >= most, h.claim != nil && h.final() != nil:
+		return 0, true
+	case !h.isRight() && (h.steps() > 0 || t.kind != ownTest) && !h.isAllDead():
+		return timeForEvidence, true
+	case h.claim != nil, t.kind != stableTest && !h.isAllDead() && !h.endsBefore(least):
+		return timeForMoreSteps, true
+	}
+	return 0, false
+}
+
+// judgeWithoutBoards is for a program whose standard output has nothing like a board.
+func (e *examiner) judgeWithoutBoards(t test, r recording) verdict {
+	if h, _ := e.hear(t, r.stderr); h != nil {
+		return wrongAt(0, "prints its boards on standard error, and not on standard output")
+	}
+	// With -with a name need not be a file, so only now is it clear that one is missing.
+	if _, err := os.Stat(e.name); err != nil && len(r.stdout) == 0 {
+		return unjudged(withoutPath(err))
+	}
+	if r.end == exitedNormally {
+		return wrongAt(0, "ended without showing a board")
+	}
+	return wrongAt(0, r.how)
+}
+
+// judge holds a run to its test. To pass, it must be right, and long and lively enough to prove something.
+func (e *examiner) judge(t test, h *hearing, r recording) verdict {
+	if fault := t.refusalFault(h); fault != "" {
+		return wrongAt(0, fault)
+	}
+	v := h.judge()
+	if v.outcome != judgedRight {
+		return v
+	}
+	if t.kind == stableTest {
+		return judgeStopping(h, r, v)
+	}
+	least, _ := e.stepsFor(t)
+	endsByItself := r.end == exitedNormally
+	stopsAsAllDie := endsByItself && h.diesOut(h.rule, h.boards-1)
+	noTilesAsked := h.knows(tilesTopic) && h.tiles == 0
+	switch {
+	case h.isAllDead() && t.kind == builtinTest:
+		return wrongAt(h.firstStep, "every cell is dead on every board")
+	case h.isAllDead() && !noTilesAsked:
+		return unjudged(errors.New("every cell is dead on every board, which tests nothing"))
+	case !h.endsBefore(least) || stopsAsAllDie:
+		return v
+	case endsByItself:
+		why := fmt.Sprintf("ended after %d of %d steps, though the board is still changing", h.steps(), least)
+		return wrongAt(h.lastStep(), why)
+	}
+	return wrongAt(h.lastStep(), r.how)
+}
+
+// judgeStopping passes a right run that says that it has stabilized, or just ends, within a few boards.
+func judgeStopping(h *hearing, r recording, right verdict) verdict {
+	switch {
+	case h.claim != nil:
+		return right
+	case h.cells.count() > mostStableBoards:
+		return wrongAt(h.lastStep(), "goes on, though every cell has died and the board has stabilized")
+	case r.end == exitedNormally:
+		return right
+	}
+	return wrongAt(h.lastStep(), r.how)
+}
+
+// refusalFault tells from the tiles that a program has accepted an answer that it should have refused.
+func (t test) refusalFault(h *hearing) string {
+	if h.tilesFault() == "" {
+		return ""
+	}
+	placed := h.board(0).population()
+	tookDistanceForTiles := placed == h.rule.distance
+	isNearlyFull := placed > h.cells.width*h.cells.height*3/4
+	switch {
+	case t.refused[askDistance] != "" && tookDistanceForTiles:
+		return "distance " + t.refused[askDistance] + " was not refused"
+	case t.refused[askTiles] != "" && isNearlyFull:
+		return t.refused[askTiles] + " tiles were not refused"
+	}
+	return ""
+}
+
+func (h *hearing) isAllDead() bool {
+	for i := range h.cells.count() {
+		if !h.cells.isEmpty(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// Scores.
+
 // A scorecard is how one program did in all the tests.
 type scorecard struct {
 	program string
 	results []testResult
+
+	reportErr error // This is why its report could not be kept.
 }
 
 // A testResult is a verdict, with the name of its test.
 type testResult struct {
 	test string
 	verdict
-}
-
-// fillScorecard waits for the next verdict once for each test.
-func fillScorecard(program string, tests []test, next func() (verdict, error)) (scorecard, error) {
-	card := scorecard{program: program}
-	for _, t := range tests {
-		v, err := next()
-		if err != nil {
-			return scorecard{}, err
-		}
-		card.results = append(card.results, testResult{test: t.name, verdict: v})
-	}
-	return card, nil
+	untested []string // A run that is right could not have shown these mistakes.
 }
 
 func (card scorecard) failures() []testResult {
@@ -185,13 +554,13 @@ func (card scorecard) worst() outcome {
 	return worst
 }
 
-// report prints a scorecard. A test that was not judged needs the grader's
+// print prints a scorecard. A test that was not judged needs the grader's
 // attention, so the first of those is noted on standard error too.
-func (job class) report(c *console, card scorecard) {
+func (job class) print(c *console, card scorecard) {
 	if job.csv {
 		card.printGradebookRow(c)
 	} else {
-		card.printReport(c)
+		card.printScore(c)
 	}
 	for _, result := range card.results {
 		if result.outcome == notJudged {
@@ -201,22 +570,39 @@ func (job class) report(c *console, card scorecard) {
 	}
 }
 
-// printReport prints the score and each failure. One bug tends to fail several
+// printScore prints the score and each failure. One bug tends to fail several
 // tests, so only the first failure is explained.
-func (card scorecard) printReport(c *console) {
-	c.print(fmt.Sprintf("%s: %d of %d\n", harmless(card.program), card.passed(), len(card.results)))
+func (card scorecard) printScore(c *console) {
+	c.print(card.scoreLine())
 	for i, failure := range card.failures() {
 		if i > 0 {
 			failure.detail = nil
 		}
-		failure.print(c, "  ", failure.test)
+		c.print(failure.text("  ", failure.test))
 	}
+	c.print(card.untestedLine())
+}
+
+func (card scorecard) scoreLine() string {
+	return fmt.Sprintf("%s: %d of %d\n", harmless(card.program), card.passed(), len(card.results))
+}
+
+// untestedLine names what no test showed, so that a full score claims no more than it should.
+func (card scorecard) untestedLine() string {
+	names := slices.Clone(card.results[0].untested)
+	for _, result := range card.results {
+		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(result.untested, name) })
+	}
+	if len(names) == 0 { // That is so after any failure, too.
+		return ""
+	}
+	return "  not tested: " + strings.Join(names, "; ") + "\n"
 }
 
 func printGradebookHeading(c *console, tests []test) {
 	heading := []string{"program", "passed", "tests"}
 	for _, t := range tests {
-		heading = append(heading, t.name)
+		heading = append(heading, asText(t.name))
 	}
 	printCSV(c, heading)
 }
@@ -246,182 +632,102 @@ func asText(name string) string {
 	return name
 }
 
-// command returns the words that run a program. Its name is never looked up in
-// PATH, and never reads as an option.
-func (job class) command(name string) []string {
-	words := strings.Fields(job.with)
-	if info, err := os.Stat(job.with); err == nil && !info.IsDir() && len(words) > 1 { // one path, with spaces
-		words = []string{job.with}
-	}
-	if len(words) == 0 && filepath.Base(name) == name || strings.IndexAny(name, "-+@") == 0 {
-		name = "." + string(filepath.Separator) + name
-	}
-	return append(words, name)
+// Reports.
+
+const newFolderPermissions = 0o777 // The user's umask takes some of these away.
+
+// A report keeps the evidence on one program, for a student who appeals.
+type report struct {
+	folder string // This is empty if nothing is to be kept.
+	err    error  // This is the first failure, after which nothing more is written.
 }
 
-// An output is what a running program has printed.
-type output struct {
-	sync.Mutex
-	text  []byte
-	limit int
-	full  chan struct{} // closed once text has reached the limit
-
-	line, lastLine, lastError string // of standard error
+// newReport makes a program's folder within dir, unless dir is empty.
+func newReport(dir, program string) *report {
+	if dir == "" {
+		return &report{}
+	}
+	// The hash keeps a/life.py apart from a_life.py, and from A/life.py on any disk.
+	hash := sha256.Sum256([]byte(filepath.Clean(program)))
+	r := &report{folder: filepath.Join(dir, fmt.Sprintf("%s-%x", safeName(program), hash[:4]))}
+	if info, err := os.Lstat(r.folder); err == nil && !info.IsDir() {
+		os.Remove(r.folder) // A link would lead out of dir.
+	}
+	r.fail(os.MkdirAll(r.folder, newFolderPermissions))
+	return r
 }
 
-// writeOut keeps the start of the output: with a part dropped from the middle, a board would be damaged.
-func (o *output) writeOut(p []byte) (int, error) {
-	o.Lock()
-	defer o.Unlock()
-	if room := o.limit - len(o.text); room > 0 {
-		if o.text = append(o.text, p[:min(len(p), room)]...); len(p) >= room {
-			close(o.full)
+// safeName makes of any text a name that every system takes for a plain file.
+func safeName(text string) string {
+	const longest = 50 // A name has 255 bytes, and a character up to four.
+	name := []rune(strings.Map(func(r rune) rune {
+		if isWordy(r) || r == '-' {
+			return r
 		}
-	}
-	return len(p), nil
+		return '_'
+	}, text))
+	return cmp.Or(strings.Trim(string(name[max(0, len(name)-longest):]), "_-"), "unnamed")
 }
 
-// writeErr keeps just the lines that are likeliest to say why a program crashed.
-func (o *output) writeErr(p []byte) (int, error) {
-	const longest = 300
-	for text, more := string(p), true; more; {
-		var piece string
-		piece, text, more = strings.Cut(text, "\n")
-		if o.line += piece[:min(len(piece), longest-len(o.line))]; more {
-			o.endErrLine()
-		}
-	}
-	return len(p), nil
-}
-
-func (o *output) endErrLine() {
-	line := strings.TrimRightFunc(escapeCode().ReplaceAllString(o.line, ""), isBlank)
-	if o.line = ""; line != "" {
-		o.lastLine = strings.TrimSpace(line)
-	}
-	if line == o.lastLine && containsAny(strings.ToLower(line), "error", "exception") {
-		o.lastError = line
+func (r *report) fail(err error) {
+	if err != nil && r.err == nil {
+		r.err = fmt.Errorf("-report %s: %w", r.folder, withoutPath(err))
 	}
 }
 
-func (o *output) sofar() []byte {
-	o.Lock()
-	defer o.Unlock()
-	return o.text
-}
-
-// try runs one program on one test.
-func (job class) try(ctx context.Context, name string, t test) verdict {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	words, out := job.command(name), &output{limit: t.maxOutput, full: make(chan struct{})}
-	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(t.input), writerFunc(out.writeOut), writerFunc(out.writeErr)
-	cmd.WaitDelay = time.Second // for a child that keeps the pipes open
-	kill := isolate(cmd)
-	cmd.Cancel = kill
-	if err := cmd.Start(); err != nil {
-		return unjudged(fmt.Errorf("cannot start %s: %w", words[0], startFailure(err)))
+// keep replaces a file by renaming another, which follows no link that stands in its place.
+func (r *report) keep(name string, content []byte) {
+	if r.folder == "" || r.err != nil {
+		return
 	}
-	ended := make(chan struct{})
-	go func() {
-		cmd.Wait()
-		kill() // whatever it has left running
-		close(ended)
-	}()
-	defer func() { stop(); <-ended }()
-
-	timeout := time.NewTimer(job.timeout)
-	defer timeout.Stop()
-	how := ""
-	// A slow program is looked at now and then, and stopped once it has shown enough.
-	for wait, seen := 50*time.Millisecond, 0; how == ""; wait = min(2*wait, time.Second) {
-		select {
-		case <-ended:
-			how = endingOf(cmd.ProcessState, out)
-		case <-out.full:
-			how = fmt.Sprintf("printed too much (%d KiB)", t.maxOutput>>10)
-		case <-timeout.C:
-			how = fmt.Sprintf("timed out after %v", job.timeout)
-		case <-time.After(wait):
-			if text := out.sofar(); len(text) > seen {
-				seen = len(text)
-				if v, final := job.judge(t, text, "is still running"); final {
-					return v
-				}
-			}
-		}
-	}
-	stop()
-	<-ended
-	v, final := job.judge(t, out.text[:min(len(out.text), 1<<12)], how) // which is enough for most
-	if !final && len(out.text) > 1<<12 {
-		v, _ = job.judge(t, out.text, how)
-	}
-	if _, err := os.Stat(name); err != nil && v.outcome == judgedWrong && len(out.text) == 0 {
-		return unjudged(withoutPath(err))
-	}
-	return v
-}
-
-func startFailure(err error) error {
-	if failed := new(exec.Error); errors.As(err, &failed) {
-		return failed.Err
-	} else if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOEXEC) {
-		return fmt.Errorf("%w; -with names a program to run it", withoutPath(err))
-	}
-	return withoutPath(err)
-}
-
-const endedNormally = "ended"
-
-func endingOf(state *os.ProcessState, out *output) string {
-	if state.Success() {
-		return endedNormally
-	}
-	how := fmt.Sprintf("crashed (%v)", state)
-	if out.endErrLine(); out.lastLine != "" {
-		how += ": " + cmp.Or(out.lastError, out.lastLine)
-	}
-	return how
-}
-
-// judge holds some output to a test, given how the program ended. The verdict is
-// final if nothing that the program might still print could change it.
-func (job class) judge(t test, output []byte, how string) (v verdict, final bool) {
-	if t.told.enough = max(1, job.steps); t.name == stableTest {
-		t.told.enough = mostStableBoards
-	}
-	text, _ := readText(bytes.NewReader(output))
-	read, err := readTranscript(text, t.told)
+	temporary, err := createTemporary(r.folder + string(filepath.Separator))
 	if err != nil {
-		return unjudged(err), false
-	} else if read.printout == nil {
-		if how == endedNormally {
-			how += " without showing a board"
+		r.fail(err)
+		return
+	}
+	defer os.Remove(temporary.Name())
+	_, err = temporary.Write(content)
+	r.fail(cmp.Or(err, temporary.Close()))
+	if r.err == nil {
+		r.fail(os.Rename(temporary.Name(), filepath.Join(r.folder, name)))
+	}
+}
+
+func (r *report) keepRun(t test, run recording) {
+	name := safeName(t.name)
+	r.keep(name+".in", t.input)
+	r.keep(name+".out", run.stdout)
+	r.keep(name+".err", run.stderr)
+}
+
+// gradescopeResults is results.json, as Gradescope reads it.
+type gradescopeResults struct {
+	Score int              `json:"score"`
+	Tests []gradescopeTest `json:"tests"`
+}
+
+type gradescopeTest struct {
+	Name     string `json:"name"`
+	Score    int    `json:"score"`
+	MaxScore int    `json:"max_score"`
+	Status   string `json:"status"`
+	Output   string `json:"output"`
+}
+
+func (r *report) keepScores(card scorecard) {
+	feedback := card.scoreLine()
+	results := gradescopeResults{Score: card.passed()}
+	for _, result := range card.results {
+		feedback += result.text("  ", result.test)
+		t := gradescopeTest{Name: harmless(result.test), MaxScore: 1, Status: "failed", Output: result.text("", result.test)}
+		if result.outcome == judgedRight {
+			t.Score = 1
+			t.Status = "passed"
 		}
-		return wrongAt(0, how), false
+		results.Tests = append(results.Tests, t)
 	}
-	run, err := choose(read, t.told)
-	if err != nil {
-		return unjudged(err), false
-	}
-	v, final = run.judge(), run.boards > t.told.enough && read.sized
-	switch placed := run.board(0).population(); {
-	case t.refused[askDistance] != "" && run.tilesFault() != "" && placed == run.rule.distance: // which it took for the next answer
-		return wrongAt(0, "distance "+t.refused[askDistance]+" was not refused"), final
-	case t.refused[askTiles] != "" && run.tilesFault() != "" && placed > run.width*run.height*3/4:
-		return wrongAt(0, t.refused[askTiles]+" tiles were not refused"), final
-	case v.outcome != judgedRight:
-		return v, final
-	case t.name != stableTest && (run.boards > job.steps || !run.endsBefore(job.steps)):
-		return v, run.boards > job.steps || run.claim != nil && run.final() != nil
-	case t.name != stableTest && how == endedNormally:
-		return wrongAt(run.lastStep(), fmt.Sprintf("ended after %d of %d steps, though the board is still changing", run.boards-1, job.steps)), false
-	case t.name == stableTest && run.cells.count() > mostStableBoards:
-		return wrongAt(run.lastStep(), "goes on, though every cell has died and the board has stabilized"), true
-	case t.name == stableTest && (how == endedNormally || run.claim != nil):
-		return v, false
-	}
-	return wrongAt(run.lastStep(), how), false
+	r.keep("feedback.txt", []byte(feedback+card.untestedLine()))
+	text, err := json.MarshalIndent(results, "", "  ")
+	r.fail(err)
+	r.keep("results.json", append(text, '\n'))
 }

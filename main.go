@@ -31,11 +31,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
+	"unicode"
 )
 
 const version = "1.1.0"
@@ -261,33 +263,40 @@ func (cmd *command) findObjects(c *console) error {
 
 // judge does -grade, -check or -replay, and returns the worst of the outcomes.
 func (cmd *command) judge(c *console) (outcome, error) {
-	told := hints{given: cmd.given, marks: cmd.marks}
-	var script []byte
-	if cmd.answers != "" {
-		var err error
-		script, err = readAnswersFile(c, cmd.answers)
-		if err != nil {
-			return notJudged, fmt.Errorf("-answers %s: %w", cmd.answers, err)
-		}
-		told.script = scriptLines(script)
+	// A script may be a pipe that never ends, so this gives up at Ctrl-C.
+	var scripts []namedScript
+	err := c.await(func() (err error) {
+		scripts, err = readScripts(cmd.answers)
+		return err
+	})
+	if err != nil {
+		return notJudged, err
 	}
+	told := hints{given: cmd.given, marks: cmd.marks}
 	steps := int(min(cmd.end.lastStep, huge-1)) // An int may have only 32 bits.
-	switch cmd.mode {
-	case gradeMode:
+	if cmd.mode == gradeMode {
 		return grade(c, class{
 			programs: expand(cmd.names),
 			with:     cmd.with,
 			timeout:  cmd.timeout,
 			steps:    steps,
-			script:   script,
+			scripts:  scripts,
 			told:     told,
 			csv:      cmd.csv,
+			report:   cmd.report,
 		})
-	case checkMode:
-		return checkTranscripts(c, expand(cmd.names), told, steps)
-	default:
-		return judgedRight, replay(c, cmd.names[0], told)
 	}
+
+	if len(scripts) > 1 {
+		return notJudged, fmt.Errorf("%s takes one script from -answers, the one that was piped in", cmd.mode.syntax().title)
+	}
+	if len(scripts) == 1 {
+		told.script = scriptLines([]byte(scripts[0].text))
+	}
+	if cmd.mode == checkMode {
+		return checkTranscripts(c, expand(cmd.names), told, steps)
+	}
+	return judgedRight, replay(c, cmd.names[0], told)
 }
 
 func exitStatusOf(worst outcome) int {
@@ -299,20 +308,6 @@ func exitStatusOf(worst outcome) int {
 	default:
 		return exitFailed
 	}
-}
-
-// readAnswersFile gives up at Ctrl-C, because the file may be a pipe that never ends.
-func readAnswersFile(c *console, name string) ([]byte, error) {
-	var script []byte
-	readAll := func(r io.Reader) (err error) {
-		script, err = io.ReadAll(r)
-		return err
-	}
-	err := c.await(func() error { return readFile(name, maxTranscriptBytes, readAll) })
-	if err != nil {
-		return nil, err
-	}
-	return script, nil
 }
 
 // expand replaces each name that has a * or a ? with the files that match it.
@@ -333,11 +328,31 @@ func filesMatching(name string) []string {
 		return []string{name}
 	}
 	// To Glob, [ opens a set of characters, but in "lab [late]/*.txt" it is just a bracket.
-	matches, _ := filepath.Glob(strings.ReplaceAll(name, "[", "[[]"))
+	pattern := strings.ReplaceAll(name, "[", "[[]")
+	if runtime.GOOS == "windows" {
+		pattern = inEitherCase(pattern)
+	}
+	matches, _ := filepath.Glob(pattern)
 	if len(matches) == 0 {
 		return []string{name}
 	}
 	return matches
+}
+
+// inEitherCase makes a pattern for Glob ignore letter case, as Windows does: *.py becomes *.[pP][yY].
+// What comes before the first name with a wildcard is left for the system to look up.
+func inEitherCase(pattern string) string {
+	folder, _ := filepath.Split(pattern[:strings.IndexAny(pattern, "*?")])
+	result := folder
+	for _, r := range pattern[len(folder):] {
+		lower, upper := unicode.ToLower(r), unicode.ToUpper(r)
+		if lower == upper {
+			result += string(r)
+		} else {
+			result += fmt.Sprintf("[%c%c]", lower, upper)
+		}
+	}
+	return result
 }
 
 // The command line. The rest of this file turns it into a command, so that no
@@ -349,7 +364,7 @@ press Enter for each step until the board stabilizes; q quits. The answers
 
   life [flags]            ask the five questions, then show one step per Enter
   life [flags] PATTERN    start from a file, a built-in name, or - to type one in
-  life -grade PROGRAM...  run other programs on five test scripts, and judge them
+  life -grade PROGRAM...  build and run students' files or folders, and judge them
   life -check FILE...     judge transcripts, from any program
   life -replay FILE       print the run that a transcript should have been
   life -find N            search N random boards for still lifes and oscillators
@@ -378,17 +393,21 @@ A run:
   -save FILE        write the last board to a .rle or .cells file
   -echo             repeat each line read; on unless input is a terminal
 
-Judging:
-  -with 'WORDS'     what runs each PROGRAM, such as python3; there is no sandbox
+Judging (-grade has no sandbox):
+  -with 'WORDS'     what runs each PROGRAM, whose name goes last or at {}; needed
+                    only beyond Python, C, C++, Java, Go, JavaScript, Lisp and sh
   -csv              print a gradebook
+  -report DIR       keep each run, the feedback and Gradescope's results.json
   -timeout TIME     stop a program after this long (10s)
   -steps N          a run must show N steps or stabilize (5 with -grade)
-  -answers FILE     the script that was piped in; with -grade, the only test
+  -answers FILE     the script that was piped in; with -grade, a test of your own,
+                    and there it may be repeated or a folder
+  -rule RULE        the rule of a program that asks nothing
 
 Examples:
   life -neighbors cross
   life -seed 1 < script.txt | diff - golden.txt
-  life -grade -with python3 class/*.py
+  life -grade class/* -report feedback
   life -check class/*.txt -answers script.txt
   life gosper-gun -edges none -delay 50ms
   life acorn -edges none -steps 5206 -summary -save acorn.rle
@@ -423,8 +442,9 @@ type command struct {
 	save                 string
 
 	// These are for judging.
-	answers string
+	answers []string
 	with    string
+	report  string
 	timeout time.Duration
 	csv     bool
 }
@@ -664,7 +684,12 @@ func (cmd *command) defineJudgingFlags(flags *flagSet) {
 	flags.value("with", gradeMode, into(&cmd.with, parseName))
 	flags.toggle("csv", gradeMode, into(&cmd.csv, parseToggle))
 	flags.value("timeout", gradeMode, into(&cmd.timeout, duration(time.Nanosecond)))
-	flags.value("answers", judgingModes, into(&cmd.answers, parseName))
+	flags.value("report", gradeMode, into(&cmd.report, parseName))
+	flags.value("answers", judgingModes, func(text string) error {
+		name, err := parseName(text)
+		cmd.answers = append(cmd.answers, name)
+		return err
+	})
 }
 
 // A flagSet notes which of its flags were given, because the mode that they

@@ -1,0 +1,411 @@
+package main
+
+// Running one program as at a terminal, since that is where the student tried
+// it. Nothing here knows Life.
+//
+// Its output is a pseudo-terminal, so that nothing waits in a buffer. Its input
+// is a pipe, and not that terminal, or Python would prompt on standard error.
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// A program is stopped once it has printed this much. The grader's own tests may
+// ask for a far larger board, or far more steps, than the built-in ones do.
+const (
+	maxOutput    = 256 << 10
+	maxOwnOutput = 16 << 20
+)
+
+// An execution is a command to run, and its limits.
+type execution struct {
+	words []string
+	dir   string   // It runs here, or in the grader's working directory if this is empty.
+	env   []string // These are added to the grader's own variables.
+	input []byte
+
+	atTerminal bool
+	timeout    time.Duration
+	maxOutput  int
+
+	// If watch is not nil, it is shown the output now and then. Once it returns
+	// true, the program is stopped after the time that it gives.
+	watch func(output []byte) (patience time.Duration, seenEnough bool)
+}
+
+// An end is the way in which an execution ended.
+type end int
+
+const (
+	exitedNormally end = iota
+	crashed
+	cutShort // It timed out, or printed too much.
+	stopped  // It had shown enough.
+)
+
+// A recording is what a program did.
+type recording struct {
+	stdout, stderr []byte
+	end            end
+	how            string // This says how it ended, as in "timed out after 10s".
+	usedTerminal   bool
+}
+
+// run returns an error only if the program cannot be started, or ctx ends. When
+// it returns, the program has ended, and so have its children.
+func (x execution) run(ctx context.Context) (recording, error) {
+	s, err := openStreams(x.atTerminal)
+	if err != nil {
+		return recording{}, err
+	}
+	defer s.close()
+
+	cmd := exec.Command(x.words[0], x.words[1:]...)
+	cmd.Dir = x.dir
+	// Of two settings of a variable the later counts, so the user's own come after ours.
+	cmd.Env = slices.Concat([]string{"PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8"}, cmd.Environ(), x.env)
+	cmd.Stdin = s.stdin.reader
+	cmd.Stdout = s.stdout.writer
+	cmd.Stderr = s.stderr.writer
+	kill := isolate(cmd)
+	if err := cmd.Start(); err != nil {
+		return recording{}, fmt.Errorf("cannot start %s: %w", x.words[0], startFailure(err))
+	}
+	s.stdout.writer.Close() // Now the output ends when the program's own copies are closed.
+	s.stderr.writer.Close()
+
+	printed := make(chan struct{}, 1)
+	stdout := capture(s.stdout.reader, x.maxOutput, printed)
+	stderr := capture(s.stderr.reader, x.maxOutput, printed)
+	exited := make(chan struct{})
+	go func() {
+		cmd.Wait()
+		close(exited)
+	}()
+	t := typist{
+		keyboard:     s.stdin,
+		printed:      printed,
+		bytesPrinted: func() int64 { return stdout.total() + stderr.total() },
+		exited:       exited,
+	}
+	go t.typeAll(x.input)
+
+	r := x.follow(ctx, stdout, exited)
+	kill() // Even if it has exited, it may have left children.
+	<-exited
+	if ctx.Err() != nil {
+		return recording{}, context.Cause(ctx)
+	}
+	drain(stdout, stderr)
+	r.stdout = stdout.start()
+	r.stderr = stderr.start()
+	r.usedTerminal = s.isTerminal
+	if r.end == exitedNormally && !cmd.ProcessState.Success() {
+		r.end = crashed
+		r.how = describeCrash(cmd.ProcessState, stdout.end(), stderr.end())
+	}
+	return r, nil
+}
+
+// follow waits until a program exits or should be stopped, and returns which.
+func (x execution) follow(ctx context.Context, stdout *capturing, exited <-chan struct{}) recording {
+	const timeBetweenLooks = 50 * time.Millisecond
+	timeout := time.NewTimer(x.timeout)
+	defer timeout.Stop()
+	look := time.NewTimer(timeBetweenLooks)
+	defer look.Stop()
+
+	var lastCall time.Time // The program is stopped then, unless this is zero.
+	seen := 0
+	for {
+		select {
+		case <-exited:
+			return recording{end: exitedNormally, how: "ended"}
+		case <-stdout.full:
+			return recording{end: cutShort, how: fmt.Sprintf("printed too much (%d KiB)", x.maxOutput>>10)}
+		case <-timeout.C:
+			return recording{end: cutShort, how: fmt.Sprintf("timed out after %v", x.timeout)}
+		case <-ctx.Done():
+			return recording{end: stopped}
+		case <-look.C:
+		}
+		began := time.Now()
+		if output := stdout.start(); x.watch != nil && len(output) > seen {
+			seen = len(output)
+			patience, seenEnough := x.watch(output)
+			if call := began.Add(patience); seenEnough && (lastCall.IsZero() || call.Before(lastCall)) {
+				lastCall = call
+			}
+		}
+		if !lastCall.IsZero() && time.Now().After(lastCall) {
+			return recording{end: stopped, how: "was stopped"}
+		}
+		look.Reset(max(timeBetweenLooks, 2*time.Since(began))) // Watching must leave the program time to run.
+	}
+}
+
+// startFailure words the reason why a program could not be started.
+func startFailure(err error) error {
+	var notFound *exec.Error
+	switch {
+	case errors.As(err, &notFound):
+		return notFound.Err
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOEXEC):
+		return fmt.Errorf("%w; -with names a program to run it", withoutPath(err))
+	}
+	return withoutPath(err)
+}
+
+// longestQuote is how many bytes of a program's own words go into a verdict.
+const longestQuote = 300
+
+// describeCrash quotes the line that is likeliest to say why: the last one that
+// names an error and is not part of a backtrace, or else the very last.
+func describeCrash(state *os.ProcessState, stdout, stderr []byte) string {
+	var last, lastError string
+	text := string(stderr)
+	if strings.TrimSpace(text) == "" {
+		text = string(stdout)
+	}
+	for _, line := range strings.Split(escapeCode().ReplaceAllString(text, ""), "\n") {
+		line = strings.TrimRightFunc(line, isBlank)
+		if line == "" {
+			continue
+		}
+		last = strings.TrimSpace(line)
+		isIndented := line != last
+		if !isIndented && len(stderr) > 0 && containsAny(strings.ToLower(line), "error", "exception") {
+			lastError = line
+		}
+	}
+	how := fmt.Sprintf("crashed (%v)", state)
+	if quote := cmp.Or(lastError, last); quote != "" {
+		how += ": " + quote[:min(len(quote), longestQuote)]
+	}
+	return how
+}
+
+// Streams.
+
+// A channelEnds is the two ends of a pipe, or of a pseudo-terminal.
+type channelEnds struct{ reader, writer *os.File }
+
+// streams are the three of one program.
+type streams struct {
+	stdin, stdout, stderr channelEnds
+	isTerminal            bool // This is about stdout.
+}
+
+// openStreams falls back on a pipe for the output where the system has no pseudo-terminal to give.
+func openStreams(atTerminal bool) (streams, error) {
+	var s streams
+	if atTerminal {
+		s.stdout.reader, s.stdout.writer, s.isTerminal = openPseudoTerminal()
+	}
+	for _, ends := range []*channelEnds{&s.stdin, &s.stdout, &s.stderr} {
+		if ends.reader != nil {
+			continue
+		}
+		var err error
+		ends.reader, ends.writer, err = os.Pipe()
+		if err != nil {
+			s.close()
+			return streams{}, err
+		}
+	}
+	return s, nil
+}
+
+// close ends any read or write that is under way. It does no harm to a file that is closed already.
+func (s streams) close() {
+	for _, ends := range []channelEnds{s.stdin, s.stdout, s.stderr} {
+		ends.reader.Close()
+		ends.writer.Close()
+	}
+}
+
+// A capturing keeps the start and the end of one of a program's outputs. With a
+// part dropped from the middle, a board would be damaged, so the two stay apart.
+type capturing struct {
+	limit   int
+	full    chan struct{}   // This is closed when the start has reached the limit.
+	done    chan struct{}   // This is closed when the output has ended.
+	printed chan<- struct{} // This is told of each write, unless it has been already.
+
+	mutex       sync.Mutex
+	first, last []byte
+	bytes       int64
+}
+
+func capture(from io.Reader, limit int, printed chan<- struct{}) *capturing {
+	c := &capturing{limit: limit, full: make(chan struct{}), done: make(chan struct{}), printed: printed}
+	go func() {
+		defer close(c.done)
+		io.Copy(c, from) // A pseudo-terminal ends in an error, which says nothing.
+	}()
+	return c
+}
+
+func (c *capturing) Write(p []byte) (int, error) {
+	const keptAtTheEnd = 128 << 10 // That holds all of a Java stack overflow, which names itself first.
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.bytes += int64(len(p))
+	if room := c.limit - len(c.first); room > 0 {
+		c.first = append(c.first, p[:min(len(p), room)]...)
+		if len(p) >= room {
+			close(c.full)
+		}
+	}
+	c.last = append(c.last, p...)
+	if len(c.last) > 2*keptAtTheEnd {
+		c.last = slices.Delete(c.last, 0, len(c.last)-keptAtTheEnd)
+	}
+	select {
+	case c.printed <- struct{}{}:
+	default:
+	}
+	return len(p), nil
+}
+
+// start returns the output so far, up to the limit. Later writes do not change it.
+func (c *capturing) start() []byte {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.first
+}
+
+func (c *capturing) end() []byte {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slices.Clone(c.last)
+}
+
+func (c *capturing) total() int64 {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.bytes
+}
+
+// drain waits for what a program printed just before it ended. It does not wait
+// for ever, since a child that has left the process group may hold an output open.
+func drain(outputs ...*capturing) {
+	deadline, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	for _, c := range outputs {
+		select {
+		case <-c.done:
+		case <-deadline.Done():
+		}
+	}
+}
+
+// Typing.
+
+const (
+	// After an answer, a program that prints nothing gets this long to be ready for the next.
+	longestSilence = 100 * time.Millisecond
+
+	// After this many lines, or this much silence in all, the rest are typed at once.
+	mostTypedLines = 300
+	mostSilence    = time.Second
+)
+
+// A typist types a script a line at a time. A program may read all the input that
+// there is, use one line and drop the rest, as each new Scanner does in Java.
+type typist struct {
+	keyboard     channelEnds
+	printed      <-chan struct{}
+	bytesPrinted func() int64
+	exited       <-chan struct{}
+
+	silence time.Duration // It has waited this long in all for output that did not come.
+
+	// Java looks for more input just after a read. So an answer is given this long
+	// to be taken, which grows with the time that the program took to start.
+	settling time.Duration
+}
+
+// typeAll ends the program's input after the script.
+func (t *typist) typeAll(script []byte) {
+	const startsToASettling, longestSettling = 20, 10 * time.Millisecond
+	defer t.keyboard.writer.Close()
+	began := time.Now()
+	for typed := 0; typed < mostTypedLines && t.silence < mostSilence && len(script) > 0; typed++ {
+		line, rest, _ := bytes.Cut(script, []byte("\n"))
+		printedBefore := t.bytesPrinted()
+		t.keyboard.writer.Write(script[:len(script)-len(rest)])
+		script = rest
+
+		printedBefore, ok := t.waitUntilRead(printedBefore)
+		if !ok {
+			break
+		}
+		if typed == 0 {
+			t.settling = min(time.Since(began)/startsToASettling, longestSettling)
+		}
+		if isAnswer := len(bytes.TrimSpace(line)) > 0; isAnswer {
+			t.waitForOutput(printedBefore)
+		}
+	}
+	t.keyboard.writer.Write(script)
+}
+
+// waitUntilRead returns how much had been printed when the line was last seen
+// unread, since none of that is a reply to it. It fails if the program has
+// exited, or the system cannot tell.
+func (t *typist) waitUntilRead(printedBefore int64) (int64, bool) {
+	const shortestPoll, longestPoll = 200 * time.Microsecond, 10 * time.Millisecond
+	for poll := shortestPoll; ; poll = min(2*poll, longestPoll) {
+		printed := t.bytesPrinted()
+		unread, ok := unreadBytes(t.keyboard.reader)
+		if !ok || unread == 0 {
+			return printedBefore, ok
+		}
+		printedBefore = printed
+		if !t.pause(poll) {
+			return 0, false
+		}
+	}
+}
+
+func (t *typist) waitForOutput(printedBefore int64) {
+	began := time.Now()
+	for t.bytesPrinted() == printedBefore {
+		left := longestSilence - time.Since(began)
+		if left <= 0 || !t.pause(left) {
+			t.silence += longestSilence
+			return
+		}
+	}
+	if t.settling >= time.Millisecond { // A shorter sleep would take about that long.
+		time.Sleep(t.settling)
+	}
+}
+
+// pause waits until the program prints, which mostly means that it has read, but
+// no longer than given. It returns false if the program has exited.
+func (t *typist) pause(longest time.Duration) bool {
+	timer := time.NewTimer(longest)
+	defer timer.Stop()
+	select {
+	case <-t.printed:
+	case <-timer.C:
+	case <-t.exited:
+		return false
+	}
+	return true
+}
