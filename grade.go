@@ -92,7 +92,7 @@ func (job class) tests() ([]test, error) {
 	case job.told.given.knows(ruleTopic):
 		return []test{{name: "enters", kind: ownTest, input: job.enters(), told: job.told}}, nil
 	case job.told.given.knows(sizeTopic):
-		return nil, errors.New("-size needs -answers or -rule with -grade, since the built-in tests have their own sizes")
+		return nil, errors.New("-size needs -answers or -rule with -grade, since each built-in test has its own size")
 	}
 	return []test{
 		job.builtinTest("sample", builtinTest),
@@ -419,15 +419,19 @@ func (e *examiner) hear(t test, output []byte) (*hearing, error) {
 // patience says how much longer a program's output can matter, if that is known yet.
 func (e *examiner) patience(t test, output []byte) (time.Duration, bool) {
 	h, _ := e.hear(t, output)
-	least, most := e.stepsFor(t)
-	switch {
-	case h == nil:
+	if h == nil {
 		return 0, false
+	}
+	least, most := e.stepsFor(t)
+	// An empty board may be one of setting up, and so may the first of a grader's own test.
+	hasBegun := !h.isAllDead() && (h.steps() > 0 || t.kind != ownTest)
+	hasShownWhatIsDue := t.kind != stableTest && !h.isAllDead() && !h.endsBefore(least)
+	switch {
 	case h.steps() >= most, h.claim != nil && h.final() != nil:
 		return 0, true
-	case !h.isRight() && (h.steps() > 0 || t.kind != ownTest) && !h.isAllDead():
+	case hasBegun && !h.isRight():
 		return timeForEvidence, true
-	case h.claim != nil, t.kind != stableTest && !h.isAllDead() && !h.endsBefore(least):
+	case h.claim != nil, hasShownWhatIsDue:
 		return timeForMoreSteps, true
 	}
 	return 0, false
@@ -719,7 +723,12 @@ func (r *report) keepScores(card scorecard) {
 	results := gradescopeResults{Score: card.passed()}
 	for _, result := range card.results {
 		feedback += result.text("  ", result.test)
-		t := gradescopeTest{Name: harmless(result.test), MaxScore: 1, Status: "failed", Output: result.text("", result.test)}
+		t := gradescopeTest{
+			Name:     harmless(result.test),
+			MaxScore: 1,
+			Status:   "failed",
+			Output:   result.text("", result.test),
+		}
 		if result.outcome == judgedRight {
 			t.Score = 1
 			t.Status = "passed"

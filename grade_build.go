@@ -498,7 +498,7 @@ func sourcesAmong(files []folderFile) (language, []string, error) {
 		}
 	}
 	if len(all) == 0 {
-		return language{}, nil, errors.New("the folder has no source file in a language that is known; -with can run it")
+		return language{}, nil, errors.New("the folder has no source file in a known language; -with can run it")
 	}
 	isShell := func(name string) bool { return filepath.Ext(name) == ".sh" }
 	if others := slices.DeleteFunc(slices.Clone(all), isShell); len(others) > 0 {

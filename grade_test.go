@@ -5,11 +5,14 @@ package main
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -33,17 +36,26 @@ func student(file string) (status int) {
 	if err != nil {
 		return 2
 	}
-	s := madeUpStudent{habits: string(habits), in: bufio.NewScanner(os.Stdin), out: bufio.NewWriter(os.Stdout)}
+	s := &madeUpStudent{habits: string(habits), in: bufio.NewScanner(os.Stdin), out: bufio.NewWriter(os.Stdout)}
+	switch {
+	case s.does("prints on standard error"):
+		s.out = bufio.NewWriter(os.Stderr)
+	case s.does("is written in C") && isTerminal(os.Stdout):
+		s.out = bufio.NewWriterSize(os.Stdout, 1) // Only on a pipe does the text wait for a full buffer.
+	}
 	defer s.out.Flush()
 	return s.play(s.misunderstand(s.askQuestions()))
 }
 
-func (s madeUpStudent) does(habit string) bool { return strings.Contains(s.habits, habit) }
+func (s *madeUpStudent) does(habit string) bool { return strings.Contains(s.habits, habit) }
 
-func (s madeUpStudent) read(prompt string) string {
+func (s *madeUpStudent) read(prompt string) string {
 	s.out.WriteString(prompt)
-	if !s.does("buffers") {
+	if !s.does("buffers") && !s.does("is written in C") {
 		s.out.Flush()
+	}
+	if s.does("makes new Scanners") {
+		s.in = bufio.NewScanner(os.Stdin) // What the old one had read ahead is lost.
 	}
 	for !s.in.Scan() {
 		if !s.does("spins") {
@@ -55,7 +67,7 @@ func (s madeUpStudent) read(prompt string) string {
 }
 
 // readNumber asks again while the answer is over most, unless it takes any.
-func (s madeUpStudent) readNumber(prompt string, most int, takesAny bool) int {
+func (s *madeUpStudent) readNumber(prompt string, most int, takesAny bool) int {
 	n, _ := strconv.Atoi(s.read(prompt))
 	for n > most && !takesAny {
 		n, _ = strconv.Atoi(s.read("Smaller, please: "))
@@ -63,7 +75,7 @@ func (s madeUpStudent) readNumber(prompt string, most int, takesAny bool) int {
 	return n
 }
 
-func (s madeUpStudent) askQuestions() settings {
+func (s *madeUpStudent) askQuestions() settings {
 	side := s.readNumber("How big? ", 100, false)
 	cells := side * side
 	asked := settings{width: side, height: side}
@@ -75,7 +87,7 @@ func (s madeUpStudent) askQuestions() settings {
 }
 
 // misunderstand returns the settings that the student really plays with.
-func (s madeUpStudent) misunderstand(asked settings) settings {
+func (s *madeUpStudent) misunderstand(asked settings) settings {
 	r := &asked.rule
 	switch {
 	case s.does("cross"):
@@ -99,11 +111,13 @@ func (s madeUpStudent) misunderstand(asked settings) settings {
 		r.distance = 1
 	case s.does("drops a tile"):
 		asked.tiles--
+	case s.does("places nothing"):
+		asked.tiles = 0
 	}
 	return asked
 }
 
-func (s madeUpStudent) play(given settings) (status int) {
+func (s *madeUpStudent) play(given settings) (status int) {
 	step := under(given.rule)
 	if s.does("in place") {
 		step = inPlaceUnder(given.rule)
@@ -112,7 +126,7 @@ func (s madeUpStudent) play(given settings) (status int) {
 	fmt.Sscan(s.habits, &seed)
 	b := randomBoard(given.width, given.height, given.tiles, seeded(seed))
 	for n := 0; ; n++ {
-		fmt.Fprintf(s.out, "Step %d:\n%s", n, draw(b, "X", "-", " "))
+		s.show(n, b)
 		switch {
 		case n == 0 && s.does("chatters"):
 			s.out.WriteString(strings.Repeat("debugging\n", 30_000)) // That is somewhat over 256 KiB.
@@ -126,6 +140,8 @@ func (s madeUpStudent) play(given settings) (status int) {
 			time.Sleep(time.Hour)
 		case n == 6 && s.does("dawdles"):
 			time.Sleep(time.Hour)
+		case b.population() == 0 && s.does("ends when all die"):
+			return 0
 		}
 		for s.does("floods") {
 			s.out.WriteString("debugging\n")
@@ -133,14 +149,32 @@ func (s madeUpStudent) play(given settings) (status int) {
 		next := step(b)
 		if !s.does("never stops") {
 			s.read(pausePrompt)
-			stopsEarly := n == 2 && s.does("stops early")
+			stopsEarly := (n == 2 && s.does("stops early")) || (n == 20 && s.does("stops at step 20"))
 			if next.equal(b) || stopsEarly {
-				fmt.Fprintf(s.out, "Nothing changes any more:\n%s", draw(b, "X", "-", " "))
+				fmt.Fprintf(s.out, "Nothing changes any more:\n%s", s.rows(b))
 				return 0
 			}
 		}
 		b = next
 	}
+}
+
+func (s *madeUpStudent) show(step int, b *board) {
+	switch {
+	case step == 0 && s.does("hides its start"):
+		return
+	case s.does("counts from 1"):
+		step++
+	}
+	fmt.Fprintf(s.out, "Step %d:\n%s", step, s.rows(b))
+}
+
+func (s *madeUpStudent) rows(b *board) string {
+	const whiteCell, blackCell = "\x1b[47m \x1b[0m", "\x1b[40m \x1b[0m"
+	if s.does("paints") && isTerminal(os.Stdout) {
+		return draw(b, whiteCell, blackCell, "")
+	}
+	return draw(b, "X", "-", " ")
 }
 
 // graded runs -grade. If that takes too long, it stops the programs and fails the test.
@@ -187,13 +221,24 @@ func (r result) scored(t *testing.T, program, score string, want outcome) {
 func TestRightProgramsGetFullMarks(t *testing.T) {
 	t.Parallel()
 	// Some of these never end, so they must be stopped once they have shown enough.
-	for _, habits := range []string{"1", "2 cross", "3 buffers", "4 buffers, spins", "5 dawdles"} {
+	students := []string{
+		"1", "2 cross", "3 buffers", "4 buffers, spins", "5 dawdles",
+		"6 counts from 1", "7 ends when all die", "8 paints",
+	}
+	if runtime.GOOS == "linux" || runtime.GOOS == "darwin" {
+		students = append(students, "9 is written in C, dawdles", "10 makes new Scanners")
+	}
+	for _, habits := range students[:fewerIfShort(len(students), 4)] {
 		t.Run(habits, func(t *testing.T) {
 			t.Parallel()
 			r, names := gradeStudents(t, "-timeout 1h", habits)
 			sameText(t, "-grade", r.succeeds(t), names[0]+": 5 of 5\n")
 		})
 	}
+	t.Run("no step 0", func(t *testing.T) {
+		r, names := gradeStudents(t, "", "hides its start")
+		sameText(t, "-grade", r.succeeds(t), names[0]+": 5 of 5\n  not tested: the number of tiles\n")
+	})
 	t.Run("life itself", func(t *testing.T) {
 		sameText(t, "-grade", graded(t, "", ownBinary(t)).succeeds(t), ownBinary(t)+": 5 of 5\n")
 	})
@@ -225,6 +270,10 @@ func TestNoClassicMistakeSlipsThrough(t *testing.T) {
 		{habit: "nearsighted", told: "distance: wrong at step 1,"},
 		{habit: "knows only Conway", told: "counts: wrong at step 1,"},
 		{habit: "drops a tile", told: ": 59 live tiles, but 60 were asked for"},
+		{habit: "drops a tile, counts from 1", told: ": 59 live tiles, but 60 were asked for"},
+		{habit: "places nothing, hides its start", told: "conway: wrong at step 0: every cell is dead"},
+		{habit: "prints on standard error", told: "conway: wrong at step 0: prints its boards on standard error"},
+		{habit: "stops at step 20", told: "counts: wrong at step 20: claims to have stabilized"},
 		{habit: "stops early", told: "claims to have stabilized"},
 		{habit: "takes any tiles", told: "sample: wrong at step 0: 200 tiles were not refused\n"},
 		{habit: "takes any distance", told: "sample: wrong at step 0: distance 12 was not refused\n"},
@@ -377,6 +426,343 @@ func TestTheGradersOwnScriptAllowsMoreOutput(t *testing.T) {
 		r.scored(t, name, "0 of 1", judgedWrong)
 		contains(t, r.out, "printed too much (16384 KiB)\n")
 	})
+}
+
+func TestEachOfTheGradersScriptsIsATest(t *testing.T) {
+	t.Parallel()
+	scripts := folderOf(t, files{
+		"b wide.txt":  "12\n2 3\n3\n2\n60", // This ends with its last answer, and so gets Enters.
+		"a plain.txt": "12\n2 3\n3\n1\n60\n",
+		".DS_Store":   "\x00",
+	})
+	short := tempFile(t, "=short.txt", "12\n2 3\n3\n1\n60\n\n")
+	name := tempFile(t, "a.student", "nearsighted")
+	r := graded(t, "-csv -with", ownBinary(t), "-answers", scripts, "-answers", short, name)
+	sameText(t, "-csv", r.out, "program,passed,tests,a plain,b wide,'=short\n"+name+",1,3,ok,wrong,wrong\n")
+}
+
+func TestAPassMustProveSomething(t *testing.T) {
+	t.Parallel()
+	cases := []struct {
+		name, script, habits string
+		score, told          string
+		want                 outcome
+	}{
+		{
+			name: "a full board hides some mistakes", script: "4\n2 3\n3\n1\n16\n",
+			score: "1 of 1", told: "\n  not tested: ", want: judgedRight,
+		},
+		{
+			name: "no live cell is ever shown", script: "8\n2 3\n3\n1\n30\n",
+			habits: "places nothing, hides its start, never stops",
+			score:  "0 of 1", told: "tests nothing", want: notJudged,
+		},
+		{name: "no tiles were asked for", script: "8\n2 3\n3\n1\n0\n", score: "1 of 1", want: judgedRight},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			name := tempFile(t, "a.student", c.habits)
+			r := graded(t, "-with", ownBinary(t), "-answers", tempFile(t, "script.txt", c.script), name)
+			r.scored(t, name, c.score, c.want)
+			contains(t, r.out, c.told)
+		})
+	}
+}
+
+func TestARuleAloneIsATestOfEnters(t *testing.T) {
+	t.Parallel()
+	const gun = "examples/patterns/gosper-gun.cells"
+	r := graded(t, "-csv -rule Life -with", ownBinary(t), gun)
+	sameText(t, "-csv", r.succeeds(t), "program,passed,tests,enters\n"+gun+",1,1,ok\n")
+}
+
+func TestBadCommandLinesForGrading(t *testing.T) {
+	twins := folderOf(t, files{"a.txt": "", "A.in": ""})
+	cases := []struct {
+		name string
+		args []string
+		told string
+	}{
+		{name: "a size alone", args: []string{"-grade", "-size", "9"}, told: "-size needs -answers or -rule"},
+		{name: "no scripts", args: []string{"-grade", "-answers", t.TempDir()}, told: "the folder has no scripts"},
+		{name: "two tests of one name", args: []string{"-grade", "-answers", twins}, told: "another test is named"},
+		{name: "a report in a file", args: []string{"-grade", "-report", "go.mod"}, told: "-report go.mod"},
+		{
+			name: "two scripts for one transcript",
+			args: []string{"-check", "-answers", "examples/short.txt", "-answers", "examples/sample.txt"},
+			told: "-check takes one script",
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) { life("", "main.go", c.args...).refused(t, c.told) })
+	}
+}
+
+// What a program is.
+
+// files are the texts of some files, by their paths within a folder.
+type files map[string]string
+
+// folderOf writes files in a new folder, and returns its path.
+func folderOf(t *testing.T, contents files) string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, text := range contents {
+		path := filepath.Join(folder, name)
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
+func linkOrSkip(t *testing.T, target, link string) {
+	t.Helper()
+	if err := os.Symlink(target, link); err != nil {
+		t.Skip("no symbolic links: ", err)
+	}
+}
+
+// skipWithoutToolFor skips a test unless the language of a file can be run here.
+func skipWithoutToolFor(t *testing.T, name string) {
+	t.Helper()
+	l, _ := languageOf(name)
+	if _, err := findTool(l.tools...); err != nil {
+		t.Skip(err)
+	}
+	if testing.Short() && l.compile != nil {
+		t.Skip("compiling takes a while")
+	}
+}
+
+// outputOf builds a submission, and returns what it prints on two runs.
+func outputOf(t *testing.T, name string) string {
+	t.Helper()
+	report := t.TempDir()
+	r := graded(t, "-report", report, "-answers", folderOf(t, files{"first": "", "second": ""}), name)
+	contains(t, r.out, "first: wrong at step 0: ended without showing a board\n")
+	return contentOf(t, reportFile(t, report, "first.out")) + contentOf(t, reportFile(t, report, "second.out"))
+}
+
+// reportFile returns the path of a file in a report on one program.
+func reportFile(t *testing.T, report, name string) string {
+	t.Helper()
+	folders, err := os.ReadDir(report)
+	if err != nil || len(folders) != 1 {
+		t.Fatalf("the report has the folders %v (%v), want one", folders, err)
+	}
+	return filepath.Join(report, folders[0].Name(), name)
+}
+
+const (
+	cSaysHello    = "#include <stdio.h>\nint main(void) { printf(\"hello\"); return 0; }\n"
+	javaSaysHello = `class Life { public static void main(String[] a) { System.out.print("hello"); } }`
+	goSaysHello   = "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"hello\") }\n"
+)
+
+func TestALoneSourceFileInEachLanguage(t *testing.T) {
+	t.Parallel()
+	sources := files{
+		"a b.py":             "print('hello', end='')",
+		"-a.c":               cSaysHello,
+		"a.CPP":              "#include <iostream>\nint main() { std::cout << \"hello\"; }\n",
+		"late_123_Life.java": "package cs101;\npublic " + javaSaysHello,
+		"a.go":               goSaysHello,
+		"a.js":               "process.stdout.write('hello')",
+		"a.lisp":             `(princ "hello")`,
+		"a.sh":               "printf hello",
+	}
+	for name, text := range sources {
+		t.Run(name, func(t *testing.T) {
+			skipWithoutToolFor(t, name)
+			t.Parallel()
+			path := tempFile(t, name, text)
+			sameText(t, "the output", outputOf(t, path), "hellohello")
+			if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 1 {
+				t.Errorf("the student's folder now has %v", left)
+			}
+		})
+	}
+}
+
+func TestAFolderIsOneProgram(t *testing.T) {
+	t.Parallel()
+	const callsGreet = "void greet(void);\nint main(void) { greet(); return 0; }\n"
+	const definesGreet = "#include <stdio.h>\nvoid greet(void) { printf(\"hello\"); }\n"
+	cases := []struct {
+		name, language string
+		contents       files
+	}{
+		{
+			name: "compiled together", language: ".c",
+			contents: files{"a.c": callsGreet, "src/b.c": definesGreet, "build.sh": "exit 1"},
+		},
+		{
+			name: "one source includes the other", language: ".c",
+			contents: files{"a.c": "#include \"b.c\"\n" + callsGreet, "b.c": definesGreet},
+		},
+		{
+			name: "a class with main among others", language: ".java",
+			contents: files{"p/Life.java": "package p;\n" + javaSaysHello, "p/Cell.java": "package p;\nclass Cell {}"},
+		},
+		{name: "beside its tests", language: ".go", contents: files{"a.go": goSaysHello, "a_test.go": goSaysHello}},
+		{
+			name: "the script named life", language: ".sh",
+			contents: files{"a.sh": "exit 1", "Life.sh": "printf hello", "__MACOSX/life.sh": "exit 1"},
+		},
+		{
+			name: "each run has a fresh copy", language: ".sh",
+			contents: files{"a.sh": "cat data/start; echo changed > data/start", "data/start": "hello"},
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			skipWithoutToolFor(t, c.language)
+			t.Parallel()
+			folder := folderOf(t, c.contents)
+			sameText(t, "the output", outputOf(t, folder), "hellohello")
+			for name, text := range c.contents {
+				sameText(t, name, contentOf(t, filepath.Join(folder, name)), text)
+			}
+		})
+	}
+}
+
+func TestFoldersThatCannotBeRun(t *testing.T) {
+	t.Parallel()
+	cases := []struct {
+		name, language string
+		contents       files
+		told           string
+	}{
+		{
+			name: "a mistake", language: ".c", contents: files{"a.c": "#warning first\nint main(void) { oops }\n"},
+			told: "wrong at step 0: does not compile: ./a.c:2:",
+		},
+		{
+			name: "two mains", language: ".c", contents: files{"a.c": cSaysHello, "b.c": cSaysHello},
+			told: "not judged: it is not clear which of these is the program: a.c, b.c",
+		},
+		{
+			name: "two scripts", language: ".sh", contents: files{"a.sh": "", "b.sh": ""},
+			told: "not judged: it is not clear",
+		},
+		{
+			name: "no source", language: ".sh", contents: files{"a.rb": ""},
+			told: "not judged: the folder has no source",
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			skipWithoutToolFor(t, c.language)
+			contains(t, graded(t, "", folderOf(t, c.contents)).out, "sample: "+c.told)
+		})
+	}
+	t.Run("too large", func(t *testing.T) {
+		folder := folderOf(t, files{"a.sh": "", "video": ""})
+		if err := os.Truncate(filepath.Join(folder, "video"), maxFolderBytes+1); err != nil {
+			t.Fatal(err)
+		}
+		graded(t, "", folder).refused(t, "not judged", "64 MiB")
+	})
+}
+
+func TestACopyFollowsNoLinkOutOfItsFolder(t *testing.T) {
+	skipWithoutToolFor(t, ".sh")
+	t.Parallel()
+	outside := folderOf(t, files{"secret": "secret"})
+	folder := folderOf(t, files{"a.sh": "cat alias file folder/secret; true", "start": "hello"})
+	linkOrSkip(t, "start", filepath.Join(folder, "alias"))
+	linkOrSkip(t, filepath.Join(outside, "secret"), filepath.Join(folder, "file"))
+	linkOrSkip(t, outside, filepath.Join(folder, "folder"))
+	sameText(t, "the output", outputOf(t, folder), "hellohello")
+}
+
+func TestAMissingCompilerIsNoFaultOfTheStudents(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	graded(t, "", tempFile(t, "Life.java", javaSaysHello)).refused(t, "not judged", "javac")
+}
+
+func TestTheWordsOfWith(t *testing.T) {
+	here := "." + string(filepath.Separator)
+	cases := []struct {
+		with, name string
+		want       []string
+	}{
+		{with: "sbcl  --script", name: "a b.lisp", want: []string{"sbcl", "--script", "a b.lisp"}},
+		{with: "java -cp {} Life", name: "a b", want: []string{"java", "-cp", "a b", "Life"}},
+		{with: "ruby {}/life.rb", name: "a", want: []string{"ruby", "a/life.rb"}},
+		{with: "java", name: "@options", want: []string{"java", here + "@options"}},
+		{with: "{} -fast", name: "make", want: []string{here + "make", "-fast"}},
+	}
+	for _, c := range cases {
+		t.Run(c.with, func(t *testing.T) {
+			if got := commandWith(c.with, c.name); !slices.Equal(got, c.want) {
+				t.Errorf("the command is %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestWildcardsInEitherCase(t *testing.T) {
+	matches, err := filepath.Match(inEitherCase("lab [[]1]*.py"), "LAB [1] a.PY")
+	if !matches || err != nil {
+		t.Errorf("the name does not match (%v)", err)
+	}
+}
+
+// Reports.
+
+func TestAReportKeepsTheEvidence(t *testing.T) {
+	t.Parallel()
+	report := filepath.Join(t.TempDir(), "new", "report")
+	name := tempFile(t, "a.student", "crashes")
+	graded(t, "-with", ownBinary(t), "-report", report, name).scored(t, name, "0 of 5", judgedWrong)
+	contains(t, contentOf(t, reportFile(t, report, "conway.err")), "IndexError")
+
+	// Grading again replaces the files, and does not write through a link in the place of one.
+	bystander := tempFile(t, "bystander", "unchanged")
+	os.Remove(reportFile(t, report, "feedback.txt"))
+	linkOrSkip(t, bystander, reportFile(t, report, "feedback.txt"))
+	if err := os.WriteFile(name, []byte("takes any tiles"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	graded(t, "-with", ownBinary(t), "-report", report, name).scored(t, name, "4 of 5", judgedWrong)
+	sameText(t, "the link's target", contentOf(t, bystander), "unchanged")
+
+	kept := func(file string) string { return contentOf(t, reportFile(t, report, file)) }
+	sameText(t, "conway.in", kept("conway.in"), "12\n2 3\n3\n1\n60\n"+strings.Repeat("\n", 200))
+	sameText(t, "conway.err", kept("conway.err"), "")
+	contains(t, kept("conway.out"), "How big? ", "Step 5:\n")
+	contains(t, kept("feedback.txt"), name+": 4 of 5\n", "  sample: wrong at step 0: 200 tiles", "  stable: ok")
+
+	var results map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(kept("results.json")), &results); err != nil {
+		t.Fatal(err)
+	}
+	sameText(t, "the score", string(results["score"]), "4")
+	contains(t, strings.Join(strings.Fields(string(results["tests"])), " "),
+		`{ "name": "sample", "score": 0, "max_score": 1, "status": "failed", "output": "sample: wrong at step 0`,
+		`{ "name": "conway", "score": 1, "max_score": 1, "status": "passed", "output": "conway: ok`)
+}
+
+func TestEachProgramHasASafeFolderOfItsOwnInAReport(t *testing.T) {
+	top := t.TempDir()
+	report := filepath.Join(top, "report")
+	programs := []string{"a/life", "a_life", "A/life", "../../up", "..", "-x\x1b", strings.Repeat("é", 300)}
+	graded(t, "-with absent -report", append([]string{report, "--"}, programs...)...)
+	folders, _ := os.ReadDir(report)
+	names := map[string]bool{}
+	for _, folder := range folders {
+		names[strings.ToLower(folder.Name())] = true
+		if strings.ContainsAny(folder.Name(), ".\x1b") || strings.HasPrefix(folder.Name(), "-") {
+			t.Errorf("a folder is named %q", folder.Name())
+		}
+	}
+	if beside, _ := os.ReadDir(top); len(names) != len(programs) || len(beside) != 1 {
+		t.Errorf("the report has the folders %v, and lies among %v", folders, beside)
+	}
 }
 
 func BenchmarkGrade100(b *testing.B) {

@@ -288,7 +288,8 @@ func (cmd *command) judge(c *console) (outcome, error) {
 	}
 
 	if len(scripts) > 1 {
-		return notJudged, fmt.Errorf("%s takes one script from -answers, the one that was piped in", cmd.mode.syntax().title)
+		title := cmd.mode.syntax().title
+		return notJudged, fmt.Errorf("%s takes one script from -answers, the one that was piped in", title)
 	}
 	if len(scripts) == 1 {
 		told.script = scriptLines([]byte(scripts[0].text))

@@ -430,7 +430,12 @@ func TestNoProgramOutlivesTheGrader(t *testing.T) {
 				skipIfSignalIgnored(t, syscall.SIGINT)
 			}
 			t.Parallel()
-			const script = "echo '%s' > s.sh; trap : INT; life -grade -with sh s.sh -timeout %v; echo status $?"
+			const script = `
+				echo '%s' > s.sh
+				mkdir scratch
+				trap : INT
+				TMPDIR=scratch life -grade s.sh -timeout %v
+				echo status $?`
 			term := inTerminal(t, fmt.Sprintf(script, test.student, test.timeout))
 			if test.ctrlC {
 				term.waitFor("\r0 of 5 runs")
@@ -438,6 +443,9 @@ func TestNoProgramOutlivesTheGrader(t *testing.T) {
 			}
 			term.waitFor(fmt.Sprintf("status %d\n", test.wantStatus))
 			checkProcessesEnd(t, term.path("children"))
+			if left, _ := os.ReadDir(term.path("scratch")); len(left) > 0 {
+				t.Errorf("the grader left %v behind", left)
+			}
 		})
 	}
 }
