@@ -231,7 +231,8 @@ func (c chooser) find(withDoubt bool, passes func(*hearing) bool) *hearing {
 
 // mayInvert reports whether nothing but custom says which mark is alive.
 func (c chooser) mayInvert() bool {
-	return c.told.marks == marks{} && !c.marks.standard() && c.live != '*'
+	isStarOnADeadMark := c.live == '*' && !c.marks.inDoubt()
+	return c.told.marks == marks{} && !c.marks.standard() && !isStarOnADeadMark
 }
 
 func (c chooser) allLenses() []lens {
@@ -252,7 +253,8 @@ func (c chooser) chooseAmongWrong() (*hearing, error) {
 	if c.mayInvert() {
 		inverted := h.lens
 		inverted.inverted = true
-		if c.marks.inDoubt() || c.hear(h.shownRun, inverted, h.wrong/2).wrong < h.wrong/2 {
+		isEitherWayLikely := c.marks.inDoubt() && c.live != '*'
+		if isEitherWayLikely || c.hear(h.shownRun, inverted, h.wrong/2).wrong < h.wrong/2 {
 			return nil, fmt.Errorf("the run is wrong either way, and %w", errInDoubt(c.marks))
 		}
 	}

@@ -83,7 +83,7 @@ func newConsole(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) 
 		}
 		return c.transfer(stdin.Read, p)
 	})
-	c.lines = sync.OnceValue(func() *bufio.Reader { return cleanText(c.source) })
+	c.lines = sync.OnceValue(func() *bufio.Reader { return cleanLines(c.source) })
 	return c
 }
 
@@ -97,7 +97,7 @@ func (c console) readingFrom(lines *bufio.Reader) *console {
 func (c console) typing(script string) *console {
 	c.interactive = true
 	c.echo = true
-	return c.readingFrom(cleanText(strings.NewReader(script)))
+	return c.readingFrom(cleanLines(strings.NewReader(script)))
 }
 
 func onTerminal(w io.Writer) bool {
@@ -376,9 +376,13 @@ const (
 
 // cleanText reads r as UTF-8 with \n line ends, whether it has a byte-order
 // mark, UTF-16, CRLF or CR. It never waits for more input than the line at hand.
-func cleanText(r io.Reader) *bufio.Reader {
-	raw := bufio.NewReaderSize(untilError(r), maxAnswer)
-	return bufio.NewReaderSize(withNewlines(asUTF8(raw)), maxLine)
+func cleanText(r io.Reader) io.Reader {
+	return withNewlines(asUTF8(bufio.NewReader(untilError(r))))
+}
+
+// cleanLines is cleanText for readLine, which needs room for more than the longest answer.
+func cleanLines(r io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(cleanText(r), 2*maxAnswer)
 }
 
 // asUTF8 takes off any byte-order mark, and decodes the rest as that says.

@@ -199,8 +199,33 @@ func (b builder) buildSources(l language, sources []string) ([]string, error) {
 	if l.compile != nil {
 		return l.compile(b, tool, sources)
 	}
-	script, err := mainAmong(sources)
+	script, err := b.mainScript(sources)
 	return append(tool, script), err
+}
+
+// mainScript also knows two names that are less sure signs than main and life.
+// They count only for a script that no other mentions, as it would to import it.
+func (b builder) mainScript(scripts []string) (string, error) {
+	main, err := mainAmong(scripts)
+	if err == nil {
+		return main, nil
+	}
+	likely := slices.Concat(named("index", scripts), named("gameoflife", scripts))
+	if len(likely) != 1 || len(named("main", scripts)) > 0 {
+		return "", err
+	}
+	for _, other := range scripts {
+		if other != likely[0] && b.imports(other, stemOf(likely[0])) {
+			return "", err
+		}
+	}
+	return likely[0], nil
+}
+
+func (b builder) imports(script, module string) bool {
+	return slices.ContainsFunc(strings.Split(string(b.textOf(script)), "\n"), func(line string) bool {
+		return strings.Contains(line, module) && containsAny(line, "import", "require", "load", "source")
+	})
 }
 
 // mainAmong returns the only one of some files, or the one that is named main or life.
@@ -208,18 +233,24 @@ func mainAmong(names []string) (string, error) {
 	if len(names) == 1 {
 		return names[0], nil
 	}
-	for _, wanted := range []string{"main", "__main__", "life"} {
-		named := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			return !strings.EqualFold(stemOf(name), wanted)
-		})
-		if len(named) == 1 {
-			return named[0], nil
+	for _, wanted := range []string{"main", "life"} {
+		candidates := named(wanted, names)
+		if len(candidates) == 1 {
+			return candidates[0], nil
 		}
-		if len(named) > 1 {
-			return "", errUnclear(named)
+		if len(candidates) > 1 {
+			return "", errUnclear(candidates)
 		}
 	}
-	return "", errUnclear(names)
+	return "", fmt.Errorf("none is named main or life, so %w", errUnclear(names))
+}
+
+// named returns the files that have some name, apart from capitals, dashes and underscores.
+func named(wanted string, paths []string) []string {
+	withoutDashes := strings.NewReplacer("-", "", "_", "")
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return !strings.EqualFold(withoutDashes.Replace(stemOf(path)), wanted)
+	})
 }
 
 // stemOf is the name of a file without its folder and its ending.
@@ -403,10 +434,8 @@ func (b builder) buildFolder(folder string) (program, error) {
 		return program{}, err
 	}
 	b.dir = filepath.Join(b.scratch, "source")
-	if l.compile != nil {
-		if err := copyFiles(files, b.dir); err != nil {
-			return program{}, err
-		}
+	if err := copyFiles(files, b.dir); err != nil {
+		return program{}, err
 	}
 	words, err := b.buildSources(l, sources)
 	return program{words: words, files: files}, err

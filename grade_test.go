@@ -612,6 +612,10 @@ func TestAFolderIsOneProgram(t *testing.T) {
 			contents: files{"a.sh": "exit 1", "Life.sh": "printf hello", "__MACOSX/life.sh": "exit 1"},
 		},
 		{
+			name: "a script named for the game", language: ".sh",
+			contents: files{"cell.sh": "exit 1", "game-of-life.sh": "printf hello"},
+		},
+		{
 			name: "each run has a fresh copy", language: ".sh",
 			contents: files{"a.sh": "cat data/start; echo changed > data/start", "data/start": "hello"},
 		},
@@ -646,7 +650,12 @@ func TestFoldersThatCannotBeRun(t *testing.T) {
 		},
 		{
 			name: "two scripts", language: ".sh", contents: files{"a.sh": "", "b.sh": ""},
-			told: "not judged: it is not clear",
+			told: "not judged: none is named main or life, so it is not clear",
+		},
+		{
+			name: "the game is a module", language: ".sh",
+			contents: files{"run.sh": "source GameOfLife.sh", "GameOfLife.sh": ""},
+			told:     "not judged: none is named main or life",
 		},
 		{
 			name: "no source", language: ".sh", contents: files{"a.rb": ""},

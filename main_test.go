@@ -859,8 +859,8 @@ func FuzzLines(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		whole := cleanText(strings.NewReader(text))
-		trickle := cleanText(iotest.OneByteReader(strings.NewReader(text)))
+		whole := cleanLines(strings.NewReader(text))
+		trickle := cleanLines(iotest.OneByteReader(strings.NewReader(text)))
 		for range len(text) + 1 { // Every line takes at least a byte.
 			line, err := readLine(whole)
 			slowLine, slowErr := readLine(trickle)

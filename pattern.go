@@ -383,7 +383,7 @@ func (p *pattern) readTyped(c *console, m marks) (*console, error) {
 	if err != nil {
 		return c, err
 	}
-	in := cleanText(source)
+	in := cleanLines(source)
 	typed := untilError(&untilEndReader{in: in})
 	err = p.read(atMost(typed, maxPatternBytes), m)
 	return c.readingFrom(in), err

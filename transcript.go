@@ -14,6 +14,7 @@ package main
 // whatever might be a board that was not understood ends the reading with an error.
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"image"
@@ -52,7 +53,7 @@ type transcript struct {
 // its limit before it is refused.
 func readText(r io.Reader) (string, error) {
 	const chunkSize = 64 << 10
-	in := cleanText(r)
+	in := bufio.NewReaderSize(cleanText(r), chunkSize)
 	var chunks []string
 	for {
 		chunk, err := in.Peek(chunkSize)

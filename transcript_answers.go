@@ -74,7 +74,7 @@ func (s settings) answer(q question) string {
 // scriptLines returns the first lines of a script, as its answers.
 func scriptLines(script []byte) []string {
 	lines := []string{}
-	in := cleanText(bytes.NewReader(script))
+	in := cleanLines(bytes.NewReader(script))
 	for len(lines) < maxExchanges {
 		line, err := readLine(in)
 		if err != nil {
@@ -401,11 +401,24 @@ type pricer struct {
 	exchanges []exchange
 	given     settings
 	script    []string
+
+	// These are known of each exchange, whichever attempt comes to it.
+	hasAnswer []bool
+	confirms  []bool // It only repeats the answer before it.
+}
+
+func newPricer(exchanges []exchange, given settings, script []string) pricer {
+	p := pricer{exchanges: exchanges, given: given, script: script}
+	for i, e := range exchanges {
+		p.hasAnswer = append(p.hasAnswer, isAnswer(e.answer))
+		p.confirms = append(p.confirms, i > 0 && e.repeats(exchanges[i-1]))
+	}
+	return p
 }
 
 // cheapestReadings goes through the exchanges once, and keeps at each only the cheapest attempts.
 func cheapestReadings(exchanges []exchange, given settings, script []string) []reading {
-	p := pricer{exchanges: exchanges, given: given, script: script}
+	p := newPricer(exchanges, given, script)
 	var all, extended attempts
 	p.add(&all, attempt{size: given.size()})
 	for i := range exchanges {
@@ -495,13 +508,8 @@ func (a attempt) wouldRefuse(answer string) bool {
 // suits reports whether a prompt with this topic could ask q. Either list may come first.
 func (topic question) suits(q question) bool { return topic == q || (topic.isList() && q.isList()) }
 
-// confirms reports whether exchange i only repeats the answer before it.
-func (p pricer) confirms(i int) bool {
-	if i == 0 || p.exchanges[i].answer == "" {
-		return false
-	}
-	e, before := p.exchanges[i], p.exchanges[i-1]
-	sameAnswer := slices.Equal(listItems(e.answer), listItems(before.answer))
+func (e exchange) repeats(before exchange) bool {
+	sameAnswer := e.answer != "" && slices.Equal(listItems(e.answer), listItems(before.answer))
 	return sameAnswer && (e.topic == noTopic || e.topic == before.topic)
 }
 
@@ -520,7 +528,7 @@ func (p pricer) priceOfTaking(a attempt, i int, answer string) int {
 	if a.wouldRefuse(answer) {
 		price += priceOfTrusting
 	}
-	if p.confirms(i) {
+	if p.confirms[i] {
 		price += priceOfRepeating
 	}
 	return price
@@ -547,7 +555,7 @@ func (p pricer) priceOfPassing(a attempt, i int) int {
 	}
 	isTitle := a.next == questionCount || (a.next == askSize && e.topic != askSize)
 	switch {
-	case e.isRefused || !isAnswer(e.answer) || p.confirms(i):
+	case e.isRefused || !p.hasAnswer[i] || p.confirms[i]:
 		return 0
 	case isTitle:
 		return priceOfTitle
