@@ -758,17 +758,21 @@ func TestAFrameFitsTheTerminal(t *testing.T) {
 	}
 }
 
-// The README.
+// The manual.
 
-// TestReadme runs each command that the README shows after a $.
-func TestReadme(t *testing.T) {
+// TestTheManual runs each command that the README or a page in examples shows after a $.
+func TestTheManual(t *testing.T) {
 	if testing.Short() {
-		t.Skip("the README's commands take a second or two")
+		t.Skip("the manual's commands take a few seconds")
 	}
 	t.Parallel()
-	runs := strings.Split(contentOf(t, "README.md"), "\n$ ")[1:]
+	pages, _ := filepath.Glob("examples/*.md")
+	var runs []string
+	for _, page := range append(pages, "README.md") {
+		runs = append(runs, strings.Split(contentOf(t, page), "\n$ ")[1:]...)
+	}
 	if len(runs) == 0 {
-		t.Fatal("the README shows no runs")
+		t.Fatal("the manual shows no runs")
 	}
 	spacesAtEnd := regexp.MustCompile(` +\n`)
 	for _, shown := range runs {
@@ -779,15 +783,15 @@ func TestReadme(t *testing.T) {
 			cmd.Dir = ""                   // The commands name files in the repository.
 			out, _ := cmd.CombinedOutput() // Some of them are meant to end with status 1.
 			got := spacesAtEnd.ReplaceAllString(string(out), "\n")
-			if !matchesReadme(got, want) {
+			if !matchesManual(got, want) {
 				t.Errorf("it printed\n%.1500s\nand not\n%s", got, want)
 			}
 		})
 	}
 }
 
-// matchesReadme reports whether output is what the README shows, where a line "..." stands for any lines.
-func matchesReadme(output, shown string) bool {
+// matchesManual reports whether output is what the manual shows, where a line "..." stands for any lines.
+func matchesManual(output, shown string) bool {
 	const anyLines = `(?:.*\n)*`
 	expression := strings.ReplaceAll(regexp.QuoteMeta(shown), regexp.QuoteMeta("...\n"), anyLines)
 	return regexp.MustCompile(`\A` + expression + `\z`).MatchString(output)

@@ -1,2 +1,3 @@
 # A stand-in for a submission that counts neighbors across the edges.
-exec life -seed 1 -wrap
+command -v life > /dev/null && exec life -seed 1 -wrap
+cd "$(dirname "$0")/../.." && exec go run . -seed 1 -wrap
