@@ -77,6 +77,11 @@ func (b *board) wordAt(x, y int) uint64 {
 	return p[inPatch(y)]
 }
 
+// wordFrom returns the 64 cells from x, y rightwards.
+func (b *board) wordFrom(x, y int) uint64 {
+	return b.wordAt(x, y)>>inPatch(x) | b.wordAt(x+patchSide, y)<<(patchSide-inPatch(x))
+}
+
 // patchAt returns the patch that holds a cell, and makes it if it is missing.
 func (b *board) patchAt(x, y int) *patch {
 	at := placeOf(x, y)
@@ -98,16 +103,18 @@ func (b *board) add(x, y int, cells uint64) {
 	}
 }
 
-// addRow is add for any number of cells, each given as a 1 or a 0.
-func (b *board) addRow(x, y int, cells []byte) {
+// addRow is add for any number of cells, each given as a 1 or a 0. It reports whether any of the live ones is new.
+func (b *board) addRow(x, y int, cells []byte) (anyNew bool) {
 	for left := 0; left < len(cells); left += patchSide {
 		right := min(len(cells), left+patchSide)
 		var word uint64
 		for i, cell := range cells[left:right] {
 			word |= uint64(cell) << inPatch(i)
 		}
+		anyNew = anyNew || word&^b.wordFrom(x+left, y) != 0
 		b.add(x+left, y, word)
 	}
+	return anyNew
 }
 
 // Areas.

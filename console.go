@@ -377,16 +377,17 @@ const (
 // cleanText reads r as UTF-8 with \n line ends, whether it has a byte-order
 // mark, UTF-16, CRLF or CR. It never waits for more input than the line at hand.
 func cleanText(r io.Reader) io.Reader {
-	return withNewlines(asUTF8(bufio.NewReader(untilError(r))))
+	return withNewlines(asUTF8(r))
 }
 
-// cleanLines is cleanText for readLine, which needs room for more than the longest answer.
-func cleanLines(r io.Reader) *bufio.Reader {
-	return bufio.NewReaderSize(cleanText(r), 2*maxAnswer)
-}
+// lineBufferSize suits readLine, which needs room for more than the longest answer.
+const lineBufferSize = 2 * maxAnswer
+
+func cleanLines(r io.Reader) *bufio.Reader { return bufio.NewReaderSize(cleanText(r), lineBufferSize) }
 
 // asUTF8 takes off any byte-order mark, and decodes the rest as that says.
-func asUTF8(in *bufio.Reader) io.Reader {
+func asUTF8(r io.Reader) io.Reader {
+	in := bufio.NewReader(untilError(r))
 	switch {
 	case hasPrefix(in, bom):
 		in.Discard(len(bom))

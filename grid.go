@@ -1,11 +1,27 @@
 package main
 
-// Reading rows of cells in any two marks, for pattern files and transcripts alike.
+// Reading a pattern that is written as rows of cells: a drawing such as LifeWiki's
+// plaintext, or a grid as courses, spreadsheets and students' programs write it.
+//
+// People write those in many ways, so the way is settled first, from the head of
+// the file. Each stage returns a value:
+//
+//	syntax    which lines are comments, or a frame
+//	sample    the first rows, and the heading and the size above them
+//	alphabet  which characters are live cells, and which are dead ones
+//	spacing   whether blanks and empty lines are cells, or only stand between them
+//	extent    whether rows may stop short, and whether they are a whole board
+//
+// Then the rows are read one at a time, so a file need never be held whole.
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -13,110 +29,141 @@ import (
 	"unicode/utf8"
 )
 
-// marks are the characters for a live cell and for a dead one. A mark that has
-// not been seen or given is 0.
-type marks struct{ live, dead rune }
+// maxGridRows is more than any board has, since the endless plane can take a taller pattern.
+const maxGridRows = 4 * maxSide
 
-// deadMarks is in order: of two marks, the one that comes first here is dead.
-const deadMarks = " .-_·□░⬜0d"
+var errPatternSize = fmt.Errorf("the pattern is larger than the largest board, %dx%d", maxSide, maxSide)
 
-// drawingMarks are all alive in a drawing, among dots and blanks.
-const drawingMarks = "Oo*Xx"
+const knownForms = "the known forms are RLE, plaintext, Life 1.05 and 1.06, a grid in two marks, " +
+	"and a list of x y pairs"
 
-// parseMarks reads the live mark and then the dead one.
-func parseMarks(text string) (marks, error) {
-	both := []rune(withoutVariants(text))
-	if len(both) != 2 || both[0] == both[1] || harmless(text) != text {
-		return marks{}, errors.New("must be two different characters, the live one and then the dead one, such as XO")
+// A gridFile is a file that is taken for a drawing or a grid.
+type gridFile struct {
+	head   []byte
+	isCut  bool      // The head is only the start of the file.
+	rest   io.Reader // This is the text after the head.
+	isJSON bool      // It is a list of lists, which may be laid out in any way.
+	given  marks     // These are empty unless the user has chosen them.
+}
+
+// A grid says how the cells that have been read lie on a board.
+type grid struct {
+	box   image.Rectangle // This area holds them, and any dead margins that the file spells out.
+	whole bool            // The box is a whole board.
+	sheet image.Rectangle // If a drawing's lines are all of one length, they cover this, blanks and all.
+	notes []string
+}
+
+// A rowAdder takes some cells from x, y rightwards, each a 1 or a 0, which stand on a line of the file.
+type rowAdder func(x, y int64, cells []byte, line int) error
+
+// read passes each row to add.
+func (f gridFile) read(add rowAdder) (grid, error) {
+	r, err := f.newRowReader(add)
+	if err != nil && f.isCut {
+		return grid{}, fmt.Errorf("no header in the first %d MiB, and they are no drawing: %w", len(f.head)>>20, err)
 	}
-	return marks{both[0], both[1]}, nil
-}
-
-// withoutVariants takes away the selectors that follow some emoji, so that each is one character.
-func withoutVariants(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\uFE0F", ""), "\uFE0E", "")
-}
-
-func (m marks) swapped() marks { return marks{m.dead, m.live} }
-
-func (m marks) digits() bool { return unicode.IsDigit(m.live) || unicode.IsDigit(m.dead) }
-
-// standard is true of the two pairs that always fill a whole board.
-func (m marks) standard() bool { return m == marks{'A', 'd'} || m == marks{'1', '0'} }
-
-// inDoubt is true if nothing says which of two marks is the dead one.
-func (m marks) inDoubt() bool { return m.dead != 0 && !strings.ContainsRune(deadMarks, m.dead) }
-
-func errInDoubt(m marks) error {
-	return fmt.Errorf("it is not clear which of %q and %q is alive; pass -marks %q or -marks %q, the live one first",
-		m.live, m.dead, string(m.live)+string(m.dead), string(m.dead)+string(m.live))
-}
-
-// marksOf sorts one mark or two into live and dead.
-func marksOf(a, b rune) marks {
-	m := marks{a, b}
-	if i, j := strings.IndexRune(deadMarks, a), strings.IndexRune(deadMarks, b); i >= 0 && (j < 0 || i < j) || i < 0 && j < 0 && b > a {
-		m = m.swapped()
+	if err != nil {
+		return grid{}, err
 	}
-	switch m {
-	case marks{'A', 0}, marks{0, 'd'}:
-		return marks{'A', 'd'}
-	case marks{'1', 0}, marks{0, '0'}:
-		return marks{'1', '0'}
+	err = eachGridLine(io.MultiReader(bytes.NewReader(f.head), f.rest), f.isJSON, r.readLine)
+	if err != nil {
+		return grid{}, err
 	}
-	return m
+	return r.finish()
 }
 
-// A layout is a way of writing a row of cells.
-type layout struct {
-	marks
-	gaps    bool // blanks only stand between cells; otherwise they are cells, and dead
-	drawing bool // all of drawingMarks are alive
+func (f gridFile) newRowReader(add rowAdder) (*rowReader, error) {
+	lines, err := f.headLines()
+	if err != nil {
+		return nil, err
+	}
+	s := f.sampleOf(lines, chooseSyntax(lines, f.given))
+	if len(s.rows) == 0 && s.heading == "" && s.size == nil {
+		return nil, errors.New("no pattern in it: it is empty, or has only comments")
+	}
+	letters, err := chooseAlphabet(s, f.given)
+	if err != nil {
+		return nil, err
+	}
+	space := chooseSpacing(s, letters)
+	if s.heading != "" && letters.hasDots && s.looksBig() {
+		return nil, errStyle(bigStyle)
+	}
+	reach := chooseExtent(s, letters, space)
+	return &rowReader{sample: s, alphabet: letters, spacing: space, extent: reach, add: add, lastY: -1}, nil
 }
 
-func layoutOf(m marks) layout { return layout{marks: m, gaps: m.live != ' ' && m.dead != ' '} }
+// Lines.
 
-// readRow appends a 1 or a 0 for each cell in a row, which has been through bare.
-// It returns the rest of the row from a character that has no place in it, if any.
-func (l layout) readRow(to []byte, row string) (cells []byte, rest string) {
-	for i, mark := range row {
-		switch {
-		case mark == l.live:
-			to = append(to, 1)
-		case mark == l.dead:
-			to = append(to, 0)
-		case mark == ' ' || mark == '\t':
-			if !l.gaps {
-				to = append(to, 0)
+// A gridLine is a line of the file.
+type gridLine struct {
+	number  int
+	raw     string
+	trimmed string
+	text    string // This has one character for each cell or gap, as bare leaves it.
+	framed  bool   // It has the sides of a frame, which the text leaves out.
+}
+
+func (l gridLine) isBlank() bool { return !l.framed && strings.TrimSpace(l.text) == "" }
+
+// eachGridLine visits every line. In JSON, line breaks mean nothing, and each list counts as a line.
+func eachGridLine(r io.Reader, isJSON bool, visit func(gridLine) error) error {
+	if isJSON {
+		r = withAListToALine(r)
+	}
+	return eachTextLine(bufio.NewReaderSize(r, readBufferSize), 0, func(raw string, number int) (bool, error) {
+		l := gridLine{number: number, raw: raw, trimmed: strings.TrimFunc(raw, isBlank)}
+		if isJSON && l.trimmed != "" && !isComment(l.trimmed) {
+			l.raw = "[" + strings.TrimLeft(raw, "[, \t") + "]"
+		}
+		l.text = bare(l.raw)
+		_, l.framed = between(l.trimmed, bars)
+		return l.trimmed != "" && !isComment(l.trimmed), visit(l)
+	})
+}
+
+// withAListToALine ends a line at each ], in place of the line breaks.
+func withAListToALine(r io.Reader) io.Reader {
+	return readerFunc(func(p []byte) (int, error) {
+		n, err := r.Read(p)
+		for i, c := range p[:n] {
+			switch c {
+			case '\n':
+				p[i] = ' '
+			case ']':
+				p[i] = '\n'
 			}
-		case l.drawing && strings.ContainsRune(drawingMarks, mark):
-			to = append(to, 1)
-		default:
-			return to, row[i:]
 		}
-	}
-	return to, ""
+		return n, err
+	})
 }
 
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// hasWord looks for three different letters in a row, which two marks cannot be.
-func hasWord(line string) bool {
-	var a, b rune
-	for _, c := range line {
-		if !unicode.IsLetter(c) {
-			c = 0
-		}
-		if a != 0 && b != 0 && c != 0 && a != b && b != c && a != c {
-			return true
-		}
-		a, b = b, c
+// headLines returns the whole lines of the head, but for the empty ones.
+func (f gridFile) headLines() ([]gridLine, error) {
+	const mostLines = 2 * maxGridRows // That leaves room for comments.
+	head := f.head
+	if f.isCut {
+		head = head[:bytes.LastIndexAny(head, "\n]")+1]
 	}
-	return false
+	var lines []gridLine
+	err := eachGridLine(bytes.NewReader(head), f.isJSON, func(l gridLine) error {
+		if l.raw != "" {
+			lines = append(lines, l)
+		}
+		if len(lines) > mostLines {
+			return errPatternSize
+		}
+		return nil
+	})
+	return lines, err
 }
+
+// bars stand at the sides of a frame.
+const bars = "|│┃║"
 
 // between returns what stands between two of the same of some characters, at the ends of text.
-func between(text, ends string) (string, bool) {
+func between(text, ends string) (inside string, ok bool) {
 	first, size := utf8.DecodeRuneInString(text)
 	if len(text) <= 2*size || !strings.ContainsRune(ends, first) || !strings.HasSuffix(text, text[:size]) {
 		return text, false
@@ -124,45 +171,64 @@ func between(text, ends string) (string, bool) {
 	return text[size : len(text)-size], true
 }
 
-// bars stand at the sides of a frame.
-const bars = "|│┃║"
-
 // bare leaves one character for each cell of a row: it takes away bars,
 // brackets, quotes and separators, and makes every blank a space. It does
 // nothing to a line that such things do not divide into cells.
 func bare(line string) string {
-	plain := true
-	for i := 0; i < len(line) && plain; i++ {
-		c := line[i]
-		plain = ' ' <= c && c < '{' && c != ',' && c != ';' && c != '"' && c != ')' && c != ']'
-	}
-	if plain || !utf8.ValidString(line) {
+	if isBare(line) || !utf8.ValidString(line) {
 		return line
 	}
-	line = strings.Map(func(r rune) rune {
-		if r == '\uFEFF' {
-			return -1
-		} else if r == 0 || r != '\t' && unicode.IsSpace(r) {
-			return ' '
-		}
-		return r
-	}, withoutVariants(line))
-	row, trimmed := line, strings.TrimSpace(line)
-	if inside, ok := between(trimmed, bars); ok {
-		row = inside
-	} else if list := strings.TrimRight(trimmed, ",;"); strings.HasSuffix(list, "]") || strings.HasSuffix(list, ")") || strings.HasSuffix(list, "}") {
-		row = strings.TrimRight(strings.TrimLeft(strings.TrimPrefix(list, "#2A"), "[({"), "])}")
-		row = strings.TrimSuffix(listWords().Replace(row+" "), " ")
-	}
+	row := withoutEnds(withPlainBlanks(withoutVariants(line)))
 	for _, separator := range [...]string{",", ";", "\t", "|", "│", "][", "] ["} {
 		if strings.Contains(strings.TrimLeft(row, "\t"), separator) {
 			return joinFields(row, separator)
 		}
 	}
-	if inside, ok := between(strings.TrimSpace(row), `"'`); ok {
+	if inside, ok := between(strings.TrimSpace(row), quotes); ok {
 		return inside
 	}
 	return row
+}
+
+const quotes = `"'`
+
+// isBare is a quick test that most rows pass.
+func isBare(line string) bool {
+	for _, c := range []byte(line) {
+		switch c {
+		case ',', ';', '"', ')', ']':
+			return false
+		}
+		if c < ' ' || c >= '{' {
+			return false
+		}
+	}
+	return true
+}
+
+// withPlainBlanks makes a space of a NUL and of any blank but a tab.
+func withPlainBlanks(line string) string {
+	return strings.Map(func(r rune) rune {
+		if r == 0 || (r != '\t' && unicode.IsSpace(r)) {
+			return ' '
+		}
+		return r
+	}, strings.ReplaceAll(line, bom, ""))
+}
+
+// withoutEnds takes off the bars of a frame, or the brackets of a list.
+func withoutEnds(line string) string {
+	trimmed := strings.TrimSpace(line)
+	if inside, ok := between(trimmed, bars); ok {
+		return inside
+	}
+	list := strings.TrimRight(trimmed, ",;")
+	items := strings.TrimRight(list, "])}")
+	if items == list {
+		return line
+	}
+	items = strings.TrimLeft(strings.TrimPrefix(items, "#2A"), "[({")
+	return strings.TrimSuffix(listWords().Replace(items+" "), " ")
 }
 
 // listWords is how Python, JSON and NumPy write 1 and 0.
@@ -172,69 +238,918 @@ var listWords = sync.OnceValue(func() *strings.Replacer {
 
 // joinFields returns the row as it is unless each field is one mark, or blank.
 func joinFields(row, separator string) string {
-	var marks strings.Builder
-	for rest, more := row, true; more && rest != ""; {
+	var joined strings.Builder
+	for rest := row; rest != ""; {
 		var field string
-		field, rest, more = strings.Cut(rest, separator)
-		if field, _ = between(strings.TrimSpace(field), `"'`); utf8.RuneCountInString(field) > 1 {
+		field, rest, _ = strings.Cut(rest, separator)
+		field, _ = between(strings.TrimSpace(field), quotes)
+		if utf8.RuneCountInString(field) > 1 {
 			return row
 		}
-		marks.WriteString(cmp.Or(field, " "))
+		joined.WriteString(cmp.Or(field, " "))
 	}
-	return marks.String()
+	return joined.String()
 }
 
-// pitchOf returns how many columns apart the marks in a row are, or 0 if that
-// varies. A row with fewer than two marks fits any pitch, and gets -1.
-func pitchOf(row string) int {
-	pitch, since := -1, 0
-	for i, mark := range strings.TrimSpace(row) {
-		if since++; mark == ' ' {
+// Syntax. A # is the trouble: it starts a comment, but is also a common mark for
+// a live cell, and some people draw a frame with it.
+
+// A hashUse is what a # at the start of a line means in a file.
+type hashUse int
+
+const (
+	hashComments hashUse = iota
+	hashCells            // It starts a row, if the line has nothing but cells.
+	hashFrame            // It is a side of a frame, if the line ends in one too.
+)
+
+// A syntax tells the rows of a file from its other lines.
+type syntax struct {
+	hash     hashUse
+	hashRow  string // With hashCells, a row that starts with # is made of these characters.
+	isFramed bool
+}
+
+func chooseSyntax(lines []gridLine, given marks) syntax {
+	isGiven := given.live == '#' || given.dead == '#'
+	if !isGiven && hasHashFrame(lines) {
+		return syntax{hash: hashFrame, isFramed: true}
+	}
+	s := syntax{
+		hash:     hashCells,
+		hashRow:  "#,;\t|" + deadMarks + string(given.live) + string(given.dead),
+		isFramed: slices.ContainsFunc(lines, func(l gridLine) bool { return l.framed }),
+	}
+	// The other rows decide. A # is a mark if they have it too, or have no other live one.
+	others := string(marksOfRows(slices.DeleteFunc(s.sampleOf(lines).rows, startsWithHash)))
+	needsIt := given == marks{} && isMadeOf(others, deadMarks)
+	if !isGiven && !needsIt && !strings.Contains(others, "#") {
+		s.hash = hashComments
+	}
+	return s
+}
+
+func startsWithHash(l gridLine) bool {
+	return strings.HasPrefix(l.trimmed, "#") && isComment(l.trimmed)
+}
+
+// hasHashFrame reports whether every row has a # at both ends, and another live mark is between them.
+func hasHashFrame(lines []gridLine) bool {
+	rows := syntax{hash: hashFrame, isFramed: true}.sampleOf(lines).filled()
+	for _, l := range rows {
+		if !l.framed || !startsWithHash(l) || strings.Contains(l.text, "#") {
+			return false
+		}
+	}
+	if isMadeOf(string(marksOfRows(rows)), deadMarks) {
+		return false
+	}
+	crossesTheMiddle := func(l gridLine) bool {
+		return isRuleOfHashes(l) && rows[0].number < l.number && l.number < rows[len(rows)-1].number
+	}
+	return !slices.ContainsFunc(lines, crossesTheMiddle)
+}
+
+func isMadeOf(text, characters string) bool { return strings.Trim(text, characters) == "" }
+
+// rowOf returns a line as a row, which may be blank. It fails for a comment, and for the top or the bottom of a frame.
+func (s syntax) rowOf(l gridLine) (row gridLine, ok bool) {
+	switch {
+	case s.isFramed && !l.framed && isRule(l.raw) && s.hash != hashFrame:
+		return l, false
+	case !isComment(l.trimmed):
+		return l, true
+	case s.hash == hashCells:
+		return l, startsWithHash(l) && isMadeOf(l.trimmed, s.hashRow)
+	case s.hash == hashFrame:
+		return insideHashFrame(l)
+	}
+	return l, false
+}
+
+func isRule(line string) bool {
+	return strings.ContainsAny(line, "-=_─━═") && !strings.ContainsFunc(line, isWordy)
+}
+
+// isRuleOfHashes is true of the top or the bottom of a frame, such as "####" or "# # #".
+func isRuleOfHashes(l gridLine) bool {
+	const sides = 2
+	return strings.Count(l.trimmed, "#") > sides && isMadeOf(l.trimmed, "# ") && pitchOf(l.trimmed) != unevenPitch
+}
+
+func insideHashFrame(l gridLine) (row gridLine, ok bool) {
+	inside, hasSides := between(l.trimmed, "#")
+	if !hasSides || isRuleOfHashes(l) || hasWord(inside) {
+		return l, false
+	}
+	l.text = bare(inside)
+	l.framed = true
+	return l, true
+}
+
+// The sample.
+
+// A sample is the first rows of a grid, and what stands around them.
+type sample struct {
+	syntax
+	rows []gridLine // Some may be blank, but none is an empty line.
+
+	heading string
+	size    []int // This is nil, or two numbers in either order.
+	top     int   // So many lines of the file are taken by the heading and the size, and whatever is above those.
+
+	isCut           bool // More rows may follow.
+	isJSON          bool
+	isPlaintext     bool // The file opens with !, as LifeWiki's do.
+	hasHashComments bool
+	endsEmpty       bool // An empty line follows the last row.
+}
+
+var (
+	gridHeading = lazy(`^(?i)[\s=*-]*(?:` +
+		`(?:` + stepWords + `)\s*[#:]?\s*\d+(?:[\s=*:-]*|: population (\d+).*| repeats step .*)` +
+		`|board has stabilized, final state:)$`)
+	sizeLine = lazy(`^([1-9]\d{0,4})(?:(?:\s*[,xX]\s*|\s+)(\d+))?$`)
+)
+
+func (f gridFile) sampleOf(lines []gridLine, lineSyntax syntax) sample {
+	s := lineSyntax.sampleOf(lines)
+	s.isCut = f.isCut
+	s.isJSON = f.isJSON
+	opensLikePlaintext := bytes.HasPrefix(bytes.TrimLeftFunc(f.head, isBlank), []byte("!"))
+	s.isPlaintext = opensLikePlaintext && s.top == 0
+	blanksAtTheEnd := f.head[len(bytes.TrimRight(f.head, " \n")):]
+	s.endsEmpty = bytes.Count(blanksAtTheEnd, []byte("\n")) > 1
+	return s
+}
+
+// sampleOf fills in what the lines themselves say.
+func (lineSyntax syntax) sampleOf(lines []gridLine) sample {
+	const longestPause = 200
+	s := sample{syntax: lineSyntax}
+	isAtTheTop := true
+	for _, l := range lines {
+		row, isRow := s.rowOf(l)
+		if !isRow {
+			s.hasHashComments = s.hasHashComments || startsWithHash(l)
 			continue
 		}
-		if i > 0 && pitch > 0 && since != pitch {
-			return 0
-		} else if i > 0 {
-			pitch = since
+		if len(l.raw) < longestPause && isPause(l.raw) {
+			break
 		}
-		since = 0
+		if isAtTheTop && gridHeading().MatchString(l.trimmed) {
+			s.heading = l.raw
+			s.top = l.number
+			s.rows = nil
+			continue
+		}
+		isAtTheTop = isAtTheTop && mayBeAboveTheGrid(row)
+		s.rows = append(s.rows, row)
+	}
+	if size, lastLine := sizeAbove(s.rows); size != nil {
+		s.size = size
+		s.top = lastLine
+		s.rows = slices.DeleteFunc(s.rows, func(l gridLine) bool { return l.number <= lastLine })
+	}
+	return s
+}
+
+// mayBeAboveTheGrid is true of a row such as "####", which is a comment if a heading or a size follows it.
+func mayBeAboveTheGrid(l gridLine) bool { return l.isBlank() || (startsWithHash(l) && !l.framed) }
+
+// sizeAbove finds a size on the first two rows or on the first, and returns the number of its last line.
+func sizeAbove(rows []gridLine) (size []int, lastLine int) {
+	for len(rows) > 0 && mayBeAboveTheGrid(rows[0]) {
+		rows = rows[1:]
+	}
+	filled := withoutBlankRows(rows)
+	for count := min(2, len(filled)); count > 0; count-- {
+		size = numbersOfASize(filled[:count])
+		lastLine = filled[count-1].number
+		if size == nil {
+			continue
+		}
+		if passForRows(filled[:count], filled[count:]) {
+			break
+		}
+		return size, lastLine
+	}
+	return nil, 0
+}
+
+// numbersOfASize returns two numbers, or nil. A single one is both sides of a square.
+func numbersOfASize(lines []gridLine) []int {
+	var numbers []int
+	for _, l := range lines {
+		groups := sizeLine().FindStringSubmatch(l.trimmed)
+		if groups == nil {
+			return nil
+		}
+		for _, digits := range groups[1:] {
+			if n, ok := wholeNumber(digits); ok {
+				numbers = append(numbers, n)
+			}
+		}
+	}
+	if len(numbers) > 2 {
+		return nil
+	}
+	return []int{numbers[0], numbers[len(numbers)-1]}
+}
+
+// passForRows reports whether some numbers are like the rows below them, as 10 is above 01.
+func passForRows(numbers, below []gridLine) bool {
+	for _, l := range numbers {
+		if !isMadeOf(l.text, "01 \t") || pitchOf(l.text) == unevenPitch {
+			return false
+		}
+	}
+	return len(below) == 0 || trimmedLength(numbers[0]) == trimmedLength(below[0])
+}
+
+func withoutBlankRows(rows []gridLine) []gridLine {
+	return slices.DeleteFunc(slices.Clone(rows), gridLine.isBlank)
+}
+
+func (s sample) filled() []gridLine { return withoutBlankRows(s.rows) }
+
+// padding is how many blanks follow the heading. Every line is taken to have as many.
+func (s sample) padding() int { return len(s.heading) - len(strings.TrimRight(s.heading, " ")) }
+
+// A pitch is how many columns apart the marks of a row are, or one of these.
+const (
+	unevenPitch = 0
+	anyPitch    = -1 // The row has fewer than two marks.
+)
+
+func pitchOf(row string) int {
+	pitch := anyPitch
+	sinceMark := 0
+	for i, mark := range strings.TrimSpace(row) {
+		sinceMark++
+		if mark == ' ' {
+			continue
+		}
+		if i > 0 {
+			pitch = commonPitch(pitch, sinceMark)
+		}
+		sinceMark = 0
 	}
 	return pitch
 }
 
-// marksIn returns the different characters in a row besides blanks, but stops at most of them.
-func marksIn(row string, most int) (found []rune) {
-	for _, mark := range row {
-		if mark != ' ' && mark != '\t' && !slices.Contains(found, mark) {
-			if found = append(found, mark); len(found) == most {
-				break
-			}
+func commonPitch(a, b int) int {
+	if a == b || min(a, b) == anyPitch {
+		return max(a, b)
+	}
+	return unevenPitch
+}
+
+func (s sample) pitch() int {
+	pitch := anyPitch
+	for _, l := range s.rows {
+		pitch = commonPitch(pitch, pitchOf(l.text))
+	}
+	return pitch
+}
+
+// isEven reports whether the marks of all rows stand in the same columns, so that no blank need be a cell.
+func (s sample) isEven() bool { return s.pitch() != unevenPitch && allAlike(s.filled(), marginOf) }
+
+// isRectangle reports whether every row is as long from its first mark to its last.
+func (s sample) isRectangle() bool { return allAlike(s.filled(), trimmedLength) }
+
+// isSheet reports whether the rows are all of one length, blanks and all, with no other line among them.
+func (s sample) isSheet() bool {
+	lines := s.rows[len(s.rows)-1].number - s.rows[0].number + 1
+	return lines == len(s.rows) && allAlike(s.rows, fullLength)
+}
+
+// looksBig reports whether the rows could be in the style big, with three lines and a gap to each cell.
+func (s sample) looksBig() bool {
+	return s.pitch() == unevenPitch && s.isRectangle() && len(s.filled())%3 == 0
+}
+
+func allAlike(rows []gridLine, measure func(gridLine) int) bool {
+	if len(rows) == 0 {
+		return true
+	}
+	first := measure(rows[0])
+	return !slices.ContainsFunc(rows, func(l gridLine) bool { return measure(l) != first })
+}
+
+func marginOf(l gridLine) int      { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
+func fullLength(l gridLine) int    { return utf8.RuneCountInString(l.text) }
+func trimmedLength(l gridLine) int { return utf8.RuneCountInString(strings.TrimSpace(l.text)) }
+
+// The alphabet.
+
+// drawingMarks are all alive in a drawing, among dots and blanks.
+const drawingMarks = "Oo*Xx"
+
+// An alphabet says which characters are cells.
+type alphabet struct {
+	marks
+	isDrawing bool // All of drawingMarks are alive.
+	isGiven   bool
+	hasDots   bool // The dead mark is a dot, and the file does use it.
+}
+
+func drawingAlphabet() alphabet { return alphabet{marks: marks{'*', '.'}, isDrawing: true} }
+
+// marksOfRows returns enough of the marks to show whether the rows are a drawing.
+func marksOfRows(rows []gridLine) []rune {
+	const most = len(drawingMarks) + 2
+	var found []rune
+	for _, l := range rows {
+		found = marksIn(string(found)+string(marksIn(l.text, most)), most)
+	}
+	return slices.DeleteFunc(found, isNoMark)
+}
+
+func isNoMark(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) }
+
+func chooseAlphabet(s sample, given marks) (alphabet, error) {
+	if given != (marks{}) {
+		return alphabet{marks: given, isGiven: true, hasDots: given.dead == '.'}, nil
+	}
+	found := marksOfRows(s.rows)
+	a, err := alphabetOf(s, found)
+	a.hasDots = a.dead == '.' && slices.Contains(found, '.')
+	return a, err
+}
+
+func alphabetOf(s sample, found []rune) (alphabet, error) {
+	text := string(found)
+	first, second := pair(found)
+	hasHalves := strings.ContainsAny(text, "▀▄")
+	isPrintedInBlocks := text == "█" && s.heading != ""
+	hasOAndX := strings.ContainsAny(text, "Oo") && strings.ContainsAny(text, "Xx")
+	switch {
+	case isMadeOf(text, "▀▄█") && (hasHalves || isPrintedInBlocks):
+		return alphabet{}, errStyle(compactStyle)
+	case hasOAndX && isMadeOf(text, "OoXx") && s.isEven(): // People use these two both ways round.
+		return alphabet{}, errInDoubt(marks{first, second})
+	case isMadeOf(text, "."+drawingMarks):
+		return drawingAlphabet(), nil
+	case len(found) == 1:
+		return alphabetOfOneMark(s, first)
+	case len(found) > 2 && isMadeOf(text, "ABd"):
+		return alphabet{}, errColors
+	case len(found) > 2:
+		return alphabet{}, errStrayMark(s)
+	case !marksOf(first, second).inDoubt():
+		return alphabet{marks: marksOf(first, second)}, nil
+	case !s.isEven(): // The blanks are cells, then, and one of the two marks is astray.
+		return alphabet{}, errStrayMark(s)
+	}
+	return alphabet{}, errInDoubt(marks{first, second})
+}
+
+// alphabetOfOneMark tells a live mark among blanks from a board that is all dead, or all alive.
+func alphabetOfOneMark(s sample, mark rune) (alphabet, error) {
+	amongBlanks := alphabet{marks: marks{mark, ' '}}
+	byItself := alphabet{marks: marksOf(mark, 0)}
+	hasGaps := s.pitch() > 1
+	isSolid := s.isEven() && s.isRectangle() && !hasGaps && !s.isFramed
+	switch {
+	case mark == 'A' || mark == 'd':
+		return byItself, nil
+	case mark == '1' || strings.ContainsRune(deadMarks, mark):
+		blanksAreCells := !s.isEven() || (hasGaps && !s.isRectangle())
+		isDrawnInAFrame := s.isFramed && mark != '-'
+		if blanksAreCells || isDrawnInAFrame {
+			return amongBlanks, nil
+		}
+		return byItself, nil
+	case isSolid && mark != '#' && mark != '█':
+		err := fmt.Errorf("it is not clear whether %q is alive; if it is, pass -marks %q", mark, string(mark)+" ")
+		return alphabet{}, err
+	}
+	return amongBlanks, nil
+}
+
+// errStrayMark refuses rows with too many marks. It names the first that is not one of their usual ones.
+func errStrayMark(s sample) error {
+	a := usualAlphabet(s)
+	rows := s.filled()
+	strayIn := func(l gridLine) string {
+		_, rest := a.readRow(nil, l.text, true)
+		return rest
+	}
+	i := max(0, slices.IndexFunc(rows, func(l gridLine) bool { return strayIn(l) != "" }))
+	if i > 0 {
+		return atLine(rows[i].number, a.errUnexpected(rows[i], strayIn(rows[i])))
+	}
+	why := fmt.Sprintf("%q is no row of cells", shorten(rows[0].trimmed))
+	if strayIn(rows[len(rows)-1]) == "" {
+		why += "; if it is a title, put # before it"
+	}
+	return atLine(rows[0].number, fmt.Errorf("%s (%s)", why, knownForms))
+}
+
+// usualAlphabet goes by the two commonest marks, in the lines that have no words.
+func usualAlphabet(s sample) alphabet {
+	s.rows = slices.DeleteFunc(s.filled(), func(l gridLine) bool { return hasWord(l.text) })
+	times := map[rune]int{}
+	for _, l := range s.rows {
+		for _, r := range l.text {
+			times[r]++
 		}
 	}
-	return found
+	delete(times, ' ')
+	first, second := pair(slices.DeleteFunc(commonest(times, 2), isNoMark))
+	m := marksOf(first, second)
+	switch {
+	case isMadeOf(string(first)+string(second), "\x00."+drawingMarks):
+		return drawingAlphabet()
+	case m.inDoubt() && !s.isEven():
+		return alphabet{marks: marks{first, ' '}}
+	}
+	return alphabet{marks: m}
 }
 
-// pair returns the first two marks, with 0 for any that is missing.
-func pair(found []rune) (first, second rune) {
-	found = append(slices.Clone(found), 0, 0)
-	return found[0], found[1]
+var errColors = errors.New("a printed board in Immigration's two colors cannot be read back; -save keeps one as RLE")
+
+func errStyle(s style) error {
+	return fmt.Errorf("a board in the style %v cannot be read back; print it with -style dots, or use -save", s)
 }
 
-// isWide is true of the marks that take two columns of a terminal: emoji, and the scripts of East Asia.
-func isWide(mark rune) bool {
-	return mark >= 0x1F000 || 0x2E80 <= mark && mark < 0xD7A4 || strings.ContainsRune("⬛⬜⚫⚪✅❌⭐", mark)
+// readRow appends a 1 or a 0 for each cell in a row. With gaps, blanks only stand between
+// the cells. It returns the rest of the row from a character that has no place in it, if any.
+func (a alphabet) readRow(to []byte, row string, gaps bool) (cells []byte, rest string) {
+	for i, mark := range row {
+		switch {
+		case mark == a.live:
+			to = append(to, 1)
+		case mark == a.dead:
+			to = append(to, 0)
+		case mark == ' ' || mark == '\t':
+			if !gaps {
+				to = append(to, 0)
+			}
+		case a.isDrawing && strings.ContainsRune(drawingMarks, mark):
+			to = append(to, 1)
+		default:
+			return to, row[i:]
+		}
+	}
+	return to, ""
 }
 
-// isPause is true of a line that waits for the user, in any usual words.
-func isPause(line string) bool {
-	words := strings.ToLower(line)
-	return strings.Contains(words, "continue") ||
-		containsAny(words, "enter", "return", "key") && containsAny(words, "press", "hit ", "push", "next", "more")
+func (a alphabet) spells(text string) bool {
+	_, rest := a.readRow(nil, text, true)
+	return rest == ""
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+// errUnexpected refuses the character that the rest of a line starts with.
+func (a alphabet) errUnexpected(l gridLine, rest string) error {
+	where := "where a drawing has * or O for a live cell, and . or a space for a dead one"
+	if !a.isDrawing {
+		where = fmt.Sprintf("where this grid has only %q for a live cell and %q for a dead one",
+			cmp.Or(a.live, '*'), cmp.Or(a.dead, ' '))
+	}
+	return unexpected(rest, max(0, strings.Index(l.raw, rest[:1])), where)
 }
 
-// stepWords are what a heading calls a step.
-const stepWords = "step|generation|gen|iteration|round|turn|cycle|tick"
+// Spacing.
+
+// A spacing says what the blanks and the empty lines of a grid are.
+type spacing struct {
+	gaps bool // Blanks only stand between cells. Otherwise they are dead ones.
+
+	// A whole board whose dead cells are blanks has them at its sides too.
+	// Around any other grid, blanks are a mere margin.
+	blankSides bool
+
+	isDouble bool // An empty line follows each row, and is no row itself.
+}
+
+func (s sample) isWhole(a alphabet) bool { return a.standard() || s.heading != "" || s.size != nil }
+
+func chooseSpacing(s sample, a alphabet) spacing {
+	const widestPitchOfDots = 3
+	space := spacing{gaps: a.live != ' ' && a.dead != ' '}
+	if a.dead == '.' {
+		// Among dots, a blank is one more dead cell, unless every cell is followed by some.
+		hasGaps := 1 < s.pitch() && s.pitch() <= widestPitchOfDots
+		space.gaps = a.hasDots && hasGaps && s.isEven()
+	}
+	space.blankSides = s.isWhole(a) && !space.gaps && !a.hasDots
+	space.isDouble = isDoubleSpaced(s, a, space)
+	return space
+}
+
+// isLikeADrawing is true where it is usual to leave out dead cells: the end of a row, or all of it.
+func isLikeADrawing(a alphabet, space spacing) bool { return a.dead == '.' || !space.gaps }
+
+func isDoubleSpaced(s sample, a alphabet, space spacing) bool {
+	rows := s.filled()
+	if space.blankSides {
+		isEmpty := func(l gridLine) bool { return l.isBlank() && len(l.text) <= s.padding() }
+		rows = slices.DeleteFunc(slices.Clone(s.rows), isEmpty)
+	}
+	if !areOnEveryOtherLine(rows) {
+		return false
+	}
+	hasFullRows := a.hasDots && s.isRectangle()
+	hasRowsOfBlanks := !a.hasDots && s.isSheet()
+	switch {
+	case s.size != nil && !space.blankSides:
+		return s.needsEveryRow(a, space)
+	case !isLikeADrawing(a, space) && s.isRectangle():
+		return true
+	case s.isPlaintext || hasRowsOfBlanks:
+		return false
+	}
+	// An empty line can be a dead row here, so it takes more to show that they are mere spacing.
+	if s.endsEmpty && (hasFullRows || space.blankSides) {
+		return true
+	}
+	return len(rows) > 2 && (s.endsEmpty || hasFullRows)
+}
+
+func areOnEveryOtherLine(rows []gridLine) bool {
+	for i, l := range rows {
+		if l.number != rows[0].number+2*i {
+			return false
+		}
+	}
+	return len(rows) > 1
+}
+
+// needsEveryRow reports whether the size of a grid leaves no room for the empty lines between its rows.
+func (s sample) needsEveryRow(a alphabet, space spacing) bool {
+	rows := s.filled()
+	first, _ := a.readRow(nil, strings.TrimSpace(rows[0].text), space.gaps)
+	isFull := slices.Contains(s.sizes(), image.Pt(len(first), len(rows)))
+	return isFull || s.isCut || 2*len(rows)-1 > slices.Max(s.size)
+}
+
+// sizes returns the two things that the size may mean, the taller first.
+func (s sample) sizes() []image.Point {
+	short, long := slices.Min(s.size), slices.Max(s.size)
+	return []image.Point{{short, long}, {long, short}}
+}
+
+// The extent.
+
+// An extent says what the rows of a grid must be like.
+type extent struct {
+	width       int  // Every row has this many cells. It is 0 if they may stop short.
+	hasEmptyRow bool // An empty line among the rows is a dead row.
+}
+
+func chooseExtent(s sample, a alphabet, space spacing) extent {
+	isRagged := !s.isRectangle()
+	isLine := a.dead == '-' || a.dead == '_'
+	switch {
+	case a.live == '#' && s.hasHashComments && isRagged:
+		// A line of # among the comments would pass for a row.
+	case isLikeADrawing(a, space):
+		return extent{hasEmptyRow: true}
+	case !s.isEven():
+		// Nothing would say where the cells of a short row belong.
+	case s.size != nil, isRagged && (isLine || a.isGiven):
+		return extent{hasEmptyRow: true}
+	}
+	return extent{width: usualWidth(s, a, space)}
+}
+
+// usualWidth is that of most rows, so that a refusal names the odd one out. The first row breaks a tie.
+func usualWidth(s sample, a alphabet, space spacing) int {
+	times := map[int]int{}
+	usual := 0
+	var cells []byte
+	for _, l := range s.filled() {
+		text, _ := space.cellsOf(l, a)
+		cells, _ = a.readRow(cells[:0], text, space.gaps)
+		times[len(cells)]++
+		if times[len(cells)] > times[usual] {
+			usual = len(cells)
+		}
+	}
+	return usual
+}
+
+// cellsOf returns the part of a row that holds its cells. A tab has no width in
+// cells, so all up to the last one at the start of the row is its indent.
+func (space spacing) cellsOf(l gridLine, a alphabet) (text, indent string) {
+	text = l.text
+	if !space.blankSides && a.live != ' ' {
+		text = strings.TrimRight(text, " \t")
+	}
+	if !space.gaps {
+		margin := text[:min(len(text), marginOf(l))]
+		indent = margin[:strings.LastIndexByte(margin, '\t')+1]
+	}
+	return text[len(indent):], indent
+}
+
+// Reading the rows.
+
+// A rowReader reads the lines of a file in the way that has been chosen.
+type rowReader struct {
+	sample
+	alphabet
+	spacing
+	extent
+	add   rowAdder
+	cells []byte // Every row is read into this buffer.
+
+	lines  int    // So many lines below the top could be rows, the empty ones too.
+	lastY  int    // This is the latest row that was read, or -1.
+	indent string // This is that row's.
+	paused bool   // A pause has ended the board.
+
+	box       image.Rectangle // This holds the cells that the rows spell out.
+	lastLive  int             // No live cell is right of this column.
+	liveCells int64
+	stopShort bool // The rows differ in length, or some are empty lines.
+
+	sheet       image.Rectangle // This holds all the lines that are not empty.
+	sheetFilled int             // They have so many characters in all.
+}
+
+func (r *rowReader) readLine(l gridLine) error {
+	l, isRow := r.rowOf(l)
+	if !isRow {
+		return r.checkComment(l)
+	}
+	if l.number <= r.top || (r.paused && l.isBlank()) {
+		return nil
+	}
+	text, indent := r.cellsOf(l, r.alphabet)
+	var rest string
+	r.cells, rest = r.readRow(r.cells[:0], text, r.gaps)
+	if rest != "" && !r.paused && isPause(l.raw) {
+		r.paused = true
+		return nil
+	}
+	if rest != "" {
+		return r.errUnexpected(l, rest)
+	}
+
+	y := r.lines
+	r.lines++
+	r.sheet = r.sheet.Union(image.Rect(0, y, fullLength(l), y+1))
+	r.sheetFilled += fullLength(l)
+	isRowOfBlanks := r.blankSides && len(r.cells) > 0 && len(r.cells) >= r.box.Max.X
+	if l.isBlank() && !isRowOfBlanks {
+		return nil
+	}
+	if r.isDouble || r.isJSON {
+		y = r.lastY + 1
+	}
+	if err := r.checkRow(l, y, indent); err != nil {
+		return err
+	}
+	r.lastY = y
+	r.indent = indent
+	return r.addRow(y, text, l.number)
+}
+
+// checkComment keeps a row that starts with # from vanishing as a comment.
+func (r *rowReader) checkComment(l gridLine) error {
+	isDecoration := isMadeOf(l.text, "# \t-_")
+	if !startsWithHash(l) || isDecoration {
+		return nil
+	}
+	withoutHashes := strings.ReplaceAll(l.text, "#", "")
+	isAsLongAsARow := len(r.rows) > 0 && fullLength(l) == fullLength(r.rows[0])
+	hasOtherLiveMarks := r.hash == hashCells && isAsLongAsARow && isMadeOf(withoutHashes, deadMarks+drawingMarks)
+	if r.spells(withoutHashes) || hasOtherLiveMarks || r.hasCellsAfterItsFirstField(l.trimmed) {
+		return fmt.Errorf("%q starts like a comment, but goes on like a row; if it is a comment, start it with !",
+			shorten(l.trimmed))
+	}
+	return nil
+}
+
+// hasCellsAfterItsFirstField is true of a spreadsheet's row such as "#N/A,1,0".
+func (r *rowReader) hasCellsAfterItsFirstField(line string) bool {
+	separators := []string{",", ";", "\t"}
+	if r.gaps && len(strings.Fields(line)) == r.width {
+		separators = append(separators, " ")
+	}
+	return slices.ContainsFunc(separators, func(separator string) bool {
+		_, others, _ := strings.Cut(line, separator)
+		cells := joinFields(others, separator)
+		isUsedInRows := len(r.rows) > 0 && strings.Contains(r.rows[0].trimmed, separator)
+		return isUsedInRows && strings.TrimSpace(cells) != "" && r.spells(cells)
+	})
+}
+
+func (r *rowReader) checkRow(l gridLine, y int, indent string) error {
+	isFirst := r.lastY < 0
+	skipsLines := !isFirst && y > r.lastY+1
+	mustBeEven := r.gaps && (r.digits() || r.dead == '.')
+	switch {
+	case r.paused || (skipsLines && !r.hasEmptyRow):
+		return errors.New("more rows after the end of the board; a file holds one")
+	case r.width > 0 && len(r.cells) != r.width:
+		return r.errWidth()
+	case mustBeEven && pitchOf(l.text) == unevenPitch:
+		return errors.New("the cells of this row are not evenly spaced")
+	case r.isFramed && !l.framed:
+		return errors.New("this row has no bars at its sides, though others have")
+	case !isFirst && !l.isBlank() && indent != r.indent:
+		return errors.New("tabs indent this row and the first one differently; use spaces or dots")
+	case !isFirst && y-r.box.Min.Y >= maxGridRows:
+		return errPatternSize
+	}
+	return nil
+}
+
+func (r *rowReader) errWidth() error {
+	err := fmt.Errorf("this row has %d cells, but others have %d", len(r.cells), r.width)
+	if r.live == '#' && r.hasHashComments {
+		return fmt.Errorf("%w; where # is a mark and rows stop short, comments must start with !", err)
+	}
+	return err
+}
+
+// addRow passes on the cells of the row that has just been read.
+func (r *rowReader) addRow(y int, text string, line int) error {
+	left := 0
+	if !r.gaps && !r.blankSides && r.live != ' ' {
+		left = len(text) - len(strings.TrimLeft(text, " "))
+	}
+	row := image.Rect(left, y, len(r.cells), y+1)
+	if row.Empty() {
+		return nil
+	}
+	if !r.box.Empty() && (row.Max.X != r.box.Max.X || y != r.box.Max.Y) {
+		r.stopShort = true
+	}
+	r.box = r.box.Union(row)
+	r.lastLive = max(r.lastLive, bytes.LastIndexByte(r.cells, 1))
+	r.liveCells += int64(bytes.Count(r.cells, []byte{1}))
+	return r.add(int64(left), int64(y), r.cells[left:], line)
+}
+
+// finish holds the rows against what the heading and the size say.
+func (r *rowReader) finish() (grid, error) {
+	if r.box.Empty() && r.heading != "" {
+		return grid{}, errors.New("a heading with no board under it")
+	}
+	if r.lastY < 0 && r.size == nil {
+		return grid{}, errors.New("no pattern in it: it is empty, or has only comments")
+	}
+	if err := r.checkSummary(); err != nil {
+		return grid{}, err
+	}
+	g := grid{box: r.drawnBox(), whole: r.isWhole(r.alphabet)}
+	if r.isDouble && r.size == nil && r.hasEmptyRow {
+		const note = "its empty lines were taken for spacing; if they are dead rows, open the file with a line !"
+		g.notes = append(g.notes, note)
+	}
+	isFullSheet := r.sheetFilled == r.sheet.Dx()*r.sheet.Dy()
+	if !g.whole && !r.gaps && isFullSheet {
+		g.sheet = r.sheet
+	}
+	if r.size == nil {
+		return g, nil
+	}
+	box, err := r.sizedBox(g.box)
+	if !r.blankSides && (r.stopShort || box != g.box) {
+		note := fmt.Sprintf("some rows stop short or are empty, and were filled up with dead cells to %dx%d",
+			box.Dx(), box.Dy())
+		g.notes = append(g.notes, note)
+	}
+	g.box = box
+	return g, err
+}
+
+// drawnBox is the area that the rows cover, with any blanks that are part of the board.
+func (r *rowReader) drawnBox() image.Rectangle {
+	box := r.box
+	if !r.blankSides {
+		return box
+	}
+	box.Min = image.Point{}
+	if !r.isFramed && box.Max.X > r.padding() {
+		box.Max.X = max(box.Max.X-r.padding(), r.lastLive+1)
+	}
+	return box
+}
+
+// checkSummary notices, from a heading that -final has printed, a board that cannot be read back.
+func (r *rowReader) checkSummary() error {
+	const populationGroup, cellsInABigOne = 1, 9
+	groups := gridHeading().FindStringSubmatch(strings.TrimFunc(r.heading, isBlank))
+	if groups == nil {
+		return nil
+	}
+	said, _ := wholeNumber(groups[populationGroup])
+	switch {
+	case strings.Contains(r.heading, " B)") && !strings.Contains(r.heading, ", 0 B)"):
+		return errColors
+	case said > 0 && r.liveCells == cellsInABigOne*int64(said):
+		return errStyle(bigStyle)
+	}
+	return nil
+}
+
+// sizedBox returns the board of the size above the grid that holds the drawn rows.
+func (r *rowReader) sizedBox(drawn image.Rectangle) (image.Rectangle, error) {
+	widest := drawn.Dx()
+	if r.blankSides {
+		widest = r.lastLive + 1 // Blanks at the end of a row are easily lost, or gained.
+	}
+	sizes := slices.DeleteFunc(r.sizes(), func(size image.Point) bool { return size.X < widest })
+	at := func(top int, size image.Point) image.Rectangle {
+		return image.Rectangle{Max: size}.Add(image.Pt(drawn.Min.X, top))
+	}
+	for _, size := range sizes {
+		if size.Y == drawn.Dy() && (size.X == drawn.Dx() || r.blankSides) {
+			return at(drawn.Min.Y, size), nil
+		}
+	}
+	for _, size := range sizes {
+		if emptyLinesFillIt := drawn.Max.Y <= size.Y && size.Y <= r.lines; emptyLinesFillIt && !r.isDouble {
+			return at(0, size), nil
+		}
+		if size.Y == r.box.Dy() { // Any empty lines above the rows are a mere gap, then.
+			return at(r.box.Min.Y, size), nil
+		}
+	}
+	err := fmt.Errorf("the size above the grid is %d and %d, but the grid is %dx%d",
+		r.size[0], r.size[1], drawn.Dx(), drawn.Dy())
+	if isListToo := drawn.Empty() || (r.digits() && drawn.Dx() == 2); isListToo {
+		err = fmt.Errorf("%w; if each line is the x and y of a cell, put the line #Life 1.06 above them", err)
+	}
+	return drawn, atLine(r.top, err)
+}
+
+// Reading a pattern file a line at a time, in this or any other format but RLE.
+
+const (
+	readBufferSize = 64 << 10  // So many bytes of a file are looked at in one go.
+	maxIdleLines   = 1_000_000 // So many lines in a row may add no cell, which soon ends an endless input.
+)
+
+var errLongRow = errors.New("the line is too long to be a row of any board")
+
+// eachTextLine visits the lines of in, numbered from the one after line. To an
+// error from visit it adds that number.
+func eachTextLine(in *bufio.Reader, line int, visit func(text string, line int) (addsCells bool, err error)) error {
+	for idle := 0; idle < maxIdleLines; idle++ {
+		text, readErr := readPatternLine(in)
+		line++
+		switch {
+		case readErr == errLongRow:
+			return atLine(line, readErr)
+		case readErr == io.EOF && len(text) == 0:
+			return nil
+		case readErr != nil && readErr != io.EOF:
+			return readErr
+		}
+		addsCells, err := visit(strings.TrimSuffix(string(text), "\n"), line)
+		if err != nil {
+			return atLine(line, err)
+		}
+		if addsCells {
+			idle = -1
+		}
+	}
+	return atLine(line, errors.New("a million lines in a row add no cell"))
+}
+
+// readPatternLine is ReadSlice for a line that may be longer than the buffer.
+// Beyond maxLine, a comment is cut short and any other line is refused.
+func readPatternLine(in *bufio.Reader) ([]byte, error) {
+	part, err := in.ReadSlice('\n')
+	if err != bufio.ErrBufferFull {
+		return part, err
+	}
+	text := slices.Clone(part)
+	for err == bufio.ErrBufferFull {
+		part, err = in.ReadSlice('\n')
+		if len(text) < maxLine {
+			text = append(text, part...)
+		} else if !isComment(bytes.TrimFunc(text, isBlank)) {
+			return nil, errLongRow
+		}
+	}
+	return text, err
+}
+
+// isComment reports whether a trimmed line is a comment. An array that Lisp has
+// printed starts like one, but holds cells.
+func isComment[T string | []byte](text T) bool {
+	const lispArray = "#2A("
+	if len(text) == 0 || (text[0] != '#' && text[0] != '!') {
+		return false
+	}
+	start := text[:min(len(text), len(lispArray))]
+	return string(start) != lispArray
+}
+
+// unexpected is the refusal of the character that text starts with. The column counts from 0.
+func unexpected(text string, column int, where string) error {
+	r, size := utf8.DecodeRuneInString(text)
+	if r == utf8.RuneError && size == 1 {
+		return fmt.Errorf("unexpected byte %#x at column %d, %s", text[0], column+1, where)
+	}
+	return fmt.Errorf("unexpected %q at column %d, %s", r, column+1, where)
+}

@@ -1,8 +1,8 @@
 package main
 
 // Pattern files, in and out. In order: starting a game from a pattern, where its
-// text comes from, telling the formats apart, RLE, Life 1.05 and 1.06, drawings
-// and grids, and writing.
+// text comes from, telling the formats apart, RLE, Life 1.05, lists of cells, and
+// writing. Drawings and grids are read in grid.go.
 
 import (
 	"bufio"
@@ -19,31 +19,22 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
 // These limits see to it that any input, even an endless one, is soon read or refused.
 const (
-	maxPatternBytes = 1 << 30   // A file may be this long, both before and after unpacking.
-	maxHeadBytes    = 16 << 20  // This much of it is held while its format is unknown.
-	maxIdleLines    = 1_000_000 // This many lines in a row may hold no cells.
+	maxPatternBytes = 1 << 30  // A file may be this long, both before and after unpacking.
+	maxHeadBytes    = 16 << 20 // This much of it is held while its format is unknown.
 
 	// No pattern is wider or taller than the endless plane.
 	maxPatternSide = 2*maxReach + 1
 )
 
-var (
-	errPatternSize = fmt.Errorf("the pattern is larger than the largest board, %dx%d", maxSide, maxSide)
-	errPlaneSize   = fmt.Errorf("%w, and than the endless plane: "+
-		"100,000 blocks of 64x64, within 1,000,000,000 cells of the middle", errPatternSize)
-)
-
-// readBufferSize is how many bytes of a file are looked at in one go.
-const readBufferSize = 64 << 10
+var errPlaneSize = fmt.Errorf("%w, and than the endless plane: "+
+	"100,000 blocks of 64x64, within 1,000,000,000 cells of the middle", errPatternSize)
 
 // A pattern is what a file says.
 type pattern struct {
@@ -51,6 +42,7 @@ type pattern struct {
 	colorB *board          // These of them have Immigration's second color.
 	box    image.Rectangle // This area holds them, and any dead margins that the file spells out.
 	whole  bool            // The box is a whole board, and so gives its size.
+	sheet  image.Rectangle // A drawing's lines cover this, blanks and all. It may be empty.
 
 	rule     string // This is the rule as the file writes it, or "" if it has none.
 	ruleLine int    // The rule stands on this line.
@@ -65,7 +57,7 @@ type pattern struct {
 	oversize error // The pattern is too large for any board with edges.
 	colored  error // It has a cell of the second color.
 
-	note string // This is a warning about a file that was read all the same.
+	notes []string // These are warnings about a file that was read all the same.
 }
 
 func newPattern() *pattern {
@@ -141,11 +133,18 @@ func startPattern(c *console, name string, given settings, m marks) (*game, *con
 	if err != nil {
 		return nil, c, fmt.Errorf("%s: %w", name, err)
 	}
-	if p.note != "" {
-		c.note("note: %s: %s", name, p.note)
-	}
+	p.printNotes(c, name)
 	noteOutOfReach(c, g.rule)
 	return g, c, nil
+}
+
+func (p *pattern) printNotes(c *console, name string) {
+	for _, note := range p.notes {
+		c.note("note: %s: %s", name, note)
+	}
+	if len(p.cells.patches) == 0 {
+		c.note("note: %s: it has no live cell", name)
+	}
 }
 
 // start makes a game of a pattern whose reading ended with readErr. It looks at
@@ -162,6 +161,9 @@ func (p *pattern) start(given settings, readErr error) (*game, error) {
 	if !s.knows(sizeTopic) && s.rule.edges != noEdges {
 		s.width = roomySide(s.width, p.box.Dx())
 		s.height = roomySide(s.height, p.box.Dy())
+	}
+	if p.sheet.Size() == image.Pt(s.width, s.height) {
+		p.box = p.sheet // So it stays where it is drawn.
 	}
 	if err := p.checkSuits(s); err != nil {
 		return nil, err
@@ -298,8 +300,25 @@ func (p *pattern) load(name string, m marks) error {
 			return err
 		}
 		// The limit applies once more, because a small archive can unpack to any length.
-		return p.read(cleanText(atMost(text, maxPatternBytes)), m)
+		return p.read(cleanPatternText(atMost(text, maxPatternBytes)), m)
 	})
+}
+
+// cleanPatternText is cleanText, but also takes CR CR LF for one line end, since
+// an empty line can be a row. A program on Windows writes that for "\r\n".
+func cleanPatternText(r io.Reader) io.Reader {
+	in := bufio.NewReaderSize(asUTF8(r), readBufferSize)
+	return withNewlines(readerFunc(func(p []byte) (int, error) {
+		if hasPrefix(in, "\r\r\n") {
+			in.Discard(len("\r"))
+		}
+		// A read stops before any later CR, so that the next read looks at that.
+		arrived, _ := in.Peek(min(len(p), in.Buffered()))
+		if i := bytes.IndexByte(arrived[min(1, len(arrived)):], '\r'); i >= 0 {
+			p = p[:1+i]
+		}
+		return in.Read(p)
+	}))
 }
 
 // gzipSignature is how every file from gzip begins.
@@ -383,7 +402,7 @@ func (p *pattern) readTyped(c *console, m marks) (*console, error) {
 	if err != nil {
 		return c, err
 	}
-	in := cleanLines(source)
+	in := bufio.NewReaderSize(cleanPatternText(source), lineBufferSize)
 	typed := untilError(&untilEndReader{in: in})
 	err = p.read(atMost(typed, maxPatternBytes), m)
 	return c.readingFrom(in), err
@@ -441,71 +460,131 @@ func (r *untilEndReader) takeLine() error {
 
 // Telling the formats apart. The content decides, and never the file's name.
 
-// A head is the start of a file. It is held until a header names the format, or
-// else until it is clear that there is no header.
-type head struct {
-	text []byte
-	cut  bool // The text has reached maxHeadBytes, and more may follow.
+// A format is one of the ways to write a pattern.
+type format int
 
-	textLines int // This many of its lines are neither blank nor comments.
-	bodyStart int // The first of those starts at this offset in the text.
-
-	hasBlocks       bool   // It has a line such as "#P -1 2", which starts a block of Life 1.05.
-	positionComment string // This is Golly's comment "#CXRLE Pos=-3,5", or "" if there is none.
-}
+const (
+	gridFormat        format = iota // Whatever is in no other format is taken for a drawing or a grid.
+	rleFormat                       // This has a header such as "x = 3, y = 3".
+	bareRLEFormat                   // This is RLE without one.
+	blocksFormat                    // This is Life 1.05.
+	looseBlocksFormat               // This is Life 1.05 without its first line.
+	listFormat                      // This is Life 1.06.
+	looseListFormat                 // This is Life 1.06 without its first line.
+	jsonFormat                      // This is a grid as a list of lists.
+)
 
 // read fills in p from clean text in any format. After an error, p still holds
 // the file's rule.
 func (p *pattern) read(r io.Reader, m marks) error {
 	in := bufio.NewReaderSize(r, readBufferSize)
-	var h head
+	h, err := readHead(in)
+	p.setRule(h.rule, h.ruleLine)
+	p.endless = h.endless
+	if err != nil {
+		return err
+	}
+	switch f := h.format(m); f {
+	case rleFormat:
+		return p.readRLE(in, h.header, h.positionComment)
+	case bareRLEFormat:
+		linesAbove := bytes.Count(h.text[:h.bodyStart], []byte("\n"))
+		r := &rleReader{pattern: p, line: linesAbove + 1}
+		return r.readRest(io.MultiReader(bytes.NewReader(h.body()), in))
+	case blocksFormat, listFormat:
+		return p.readLifeFile(in, h.lines, f)
+	case jsonFormat:
+		err := p.readGrid(gridFile{head: h.body(), isCut: h.isCut, rest: in, isJSON: true, given: m})
+		if err != nil {
+			return fmt.Errorf("with each list counted as a line: %w", err)
+		}
+		return nil
+	case looseBlocksFormat, looseListFormat:
+		whole := io.MultiReader(bytes.NewReader(h.text), in)
+		return p.readLifeFile(bufio.NewReaderSize(whole, readBufferSize), 0, f)
+	default:
+		return p.readGrid(gridFile{head: h.text, isCut: h.isCut, rest: in, given: m})
+	}
+}
+
+func (p *pattern) readGrid(file gridFile) error {
+	g, err := file.read(p.addRow)
+	if err != nil {
+		return err
+	}
+	if max(g.box.Dx(), g.box.Dy()) > maxSide { // Its margins may have made it so.
+		p.oversize = cmp.Or(p.oversize, errPatternSize)
+	}
+	p.box = g.box
+	p.whole = g.whole
+	p.sheet = g.sheet
+	p.notes = g.notes
+	return nil
+}
+
+// A head is the start of a file, and what its lines have shown. It is held until
+// a header names the format, or else until it is clear that there is no header.
+type head struct {
+	text  []byte
+	lines int
+	isCut bool // The text has reached maxHeadBytes, and more may follow.
+
+	named  format    // A header names this format. It is gridFormat if none does.
+	header rleHeader // This is for rleFormat.
+
+	// These come from comments.
+	rule            string
+	ruleLine        int
+	endless         bool
+	hasBlocks       bool   // There is a line such as "#P -1 2", which starts a block of Life 1.05.
+	positionComment string // This is Golly's "#CXRLE Pos=-3,5", or "" if there is none.
+
+	// These are about the lines that are neither blank nor comments.
+	textLines int
+	bodyStart int // The first starts at this offset in the text.
+	rle       rleSigns
+	list      listSigns
+}
+
+// readHead looks at each line once.
+func readHead(in *bufio.Reader) (*head, error) {
+	h := &head{}
 	var badHeader error // This is reported only if no good header follows.
-	atEnd := false
-	for line := 1; !atEnd && !h.cut; line++ {
+	for !h.isCut {
 		start := len(h.text)
-		err := h.holdLine(in)
-		atEnd = err == io.EOF
-		if err != nil && !atEnd {
-			return err
+		readErr := h.holdLine(in)
+		if readErr != nil && readErr != io.EOF {
+			return h, readErr
 		}
 		text := bytes.TrimFunc(h.text[start:], isBlank)
-		if len(text) == 0 {
-			continue
-		}
-		if h.textLines == 0 {
-			if version := lifeFileVersion(text); version != "" {
-				return p.readLifeFile(in, line, version)
-			}
-			if err := refuseOtherFormats(text); err != nil {
-				return err
-			}
-		}
-		switch {
-		case isComment(text):
-			p.readComment(&h, string(text), line)
-		case startsLikeRLEHeader(text):
-			header, err := parseRLEHeader(string(text), line)
+		var err error
+		if startsLikeRLEHeader(text) {
+			h.header, err = parseRLEHeader(string(text), h.lines)
 			if err == nil {
-				return p.readRLE(in, header, h.positionComment)
+				h.named = rleFormat
 			}
 			badHeader = cmp.Or(badHeader, err)
-		default:
-			h.countTextLine(start)
+		} else if err := h.takeLine(text, start); err != nil {
+			return h, err
+		}
+		if h.named != gridFormat {
+			return h, nil
+		}
+		if readErr == io.EOF {
+			break
 		}
 	}
-	if badHeader != nil {
-		return badHeader
-	}
-	return p.readWithoutHeader(&h, in, m)
+	return h, badHeader
 }
 
 // holdLine adds the next line to the head, or as much of it as there is room
 // for. With the last line of the file it returns io.EOF.
 func (h *head) holdLine(in *bufio.Reader) error {
-	for !h.cut {
+	h.lines++
+	for !h.isCut {
 		part, err := in.ReadSlice('\n')
 		h.text = append(h.text, part...)
-		h.cut = len(h.text) > maxHeadBytes
+		h.isCut = len(h.text) > maxHeadBytes
 		if err != bufio.ErrBufferFull {
 			return err
 		}
@@ -513,112 +592,186 @@ func (h *head) holdLine(in *bufio.Reader) error {
 	return nil
 }
 
-// countTextLine takes note of a line, at an offset in the text, that may hold cells.
-func (h *head) countTextLine(start int) {
+// takeLine takes note of a trimmed line, which stands at an offset in the text.
+func (h *head) takeLine(text []byte, start int) (err error) {
+	if len(text) == 0 {
+		return nil
+	}
 	if h.textLines == 0 {
 		h.bodyStart = start
+		h.named, err = formatNamedBy(text)
 	}
-	h.textLines++
+	if isComment(text) {
+		h.takeComment(string(text))
+	} else {
+		h.textLines++
+		h.list.take(text)
+	}
+	if h.textLines > 0 && text[0] != '#' { // Below the first runs, a ! ends them.
+		h.rle.take(text)
+	}
+	return atLine(h.lines, err)
 }
 
-// followedBy reads the whole file again from its start, where rest is what the head left unread.
-func (h *head) followedBy(rest io.Reader) *bufio.Reader {
-	return bufio.NewReaderSize(io.MultiReader(bytes.NewReader(h.text), rest), readBufferSize)
-}
+var (
+	lifeHeader = lazy(`^#(?i:life)\s*(\d\.\d+)`)
+	jsonLists  = lazy(`^\s*\[(?:\s*\[|[^\]\n]*\n)`)
+	jsonObject = lazy(`^\{\s*(?:"[^"]*"\s*:|$)`)
+)
 
-// refuseOtherFormats knows some formats by their first line, so that it can say what to do about them.
-func refuseOtherFormats(text []byte) error {
-	const zipSignature = "PK\x03\x04"
+// formatNamedBy knows some formats by a line at the top, and says what to do about those that cannot be read.
+func formatNamedBy(text []byte) (format, error) {
+	const zipSignature, versionGroup = "PK\x03\x04", 1
 	switch {
 	case bytes.HasPrefix(text, []byte("[M2]")):
-		return errors.New("the macrocell format is not supported; save the pattern as RLE")
+		return gridFormat, errors.New("the macrocell format is not supported; save the pattern as RLE")
 	case bytes.HasPrefix(text, []byte("#MCell")):
-		return errors.New("the MCell format is not supported; save the pattern as RLE")
+		return gridFormat, errors.New("the MCell format is not supported; save the pattern as RLE")
 	case bytes.HasPrefix(text, []byte(zipSignature)):
-		return errors.New("zip archives are not supported; unpack the pattern first")
+		return gridFormat, errors.New("zip archives are not supported; unpack the pattern first")
+	case text[0] == '{' && jsonObject().Match(text):
+		return gridFormat, errors.New("JSON objects are not supported; " + knownForms)
+	case text[0] != '#' || !lifeHeader().Match(text):
+		return gridFormat, nil
 	}
-	return nil
+	switch version := string(lifeHeader().FindSubmatch(text)[versionGroup]); version {
+	case "1.05":
+		return blocksFormat, nil
+	case "1.06":
+		return listFormat, nil
+	default:
+		return gridFormat, fmt.Errorf("the format Life %s is not supported, only 1.05 and 1.06", shorten(version))
+	}
 }
 
-// isComment reports whether a trimmed line is a comment. An array that Lisp has
-// printed starts like one, but holds cells.
-func isComment[T string | []byte](text T) bool {
-	const lispArray = "#2A("
-	if len(text) == 0 || (text[0] != '#' && text[0] != '!') {
-		return false
-	}
-	start := text[:min(len(text), len(lispArray))]
-	return string(start) != lispArray
-}
-
-// readComment takes note of the few comments that mean something.
-func (p *pattern) readComment(h *head, text string, line int) {
+// takeComment takes note of the few comments that mean something.
+func (h *head) takeComment(text string) {
 	switch {
 	case strings.HasPrefix(text, "#CXRLE") && strings.Contains(text, "Pos"):
 		h.positionComment = text
 	case text == planeComment:
-		p.endless = true
+		h.endless = true
 	case strings.HasPrefix(text, "#P"), strings.HasPrefix(text, "#p"):
 		h.hasBlocks = h.hasBlocks || blockStart().MatchString(text)
 	case strings.HasPrefix(text, "#R"), strings.HasPrefix(text, "#r"):
 		if rest := text[len("#R"):]; looksLikeRule(rest) {
-			p.setRule(strings.TrimSpace(rest), line)
+			h.rule = strings.TrimSpace(rest)
+			h.ruleLine = h.lines
 		}
 	}
 }
 
-// readWithoutHeader tries RLE first, then the blocks of Life 1.05, and then a drawing or a grid.
-func (p *pattern) readWithoutHeader(h *head, in io.Reader, m marks) error {
-	// The attempt at RLE is made on a copy, so that it leaves no trace if the text is something else.
-	attempt := *p
-	attempt.cells = newBoard(0, 0)
-	attempt.colorB = newBoard(0, 0)
-	linesAbove := bytes.Count(h.text[:h.bodyStart], []byte("\n"))
-	body := h.text[h.bodyStart:]
-	r := &rleReader{pattern: &attempt, line: linesAbove + 1}
-	rleErr := r.read(body)
-
-	marksGiven := m != marks{} // Only a grid has marks to choose.
-	if rleErr == nil && !marksGiven && r.wasMeantAsRLE(h.textLines) {
-		*p = attempt
-		r.pattern = p
-		return r.readRest(in)
+// format returns the first format that the head fits.
+func (h *head) format(given marks) format {
+	marksGiven := given != marks{} // Only a grid has marks to choose.
+	switch {
+	case h.named != gridFormat:
+		return h.named
+	case !marksGiven && h.rle.areSound(h.textLines):
+		return bareRLEFormat
+	case h.hasBlocks:
+		return looseBlocksFormat
+	case !marksGiven && h.rle.endsARun: // It is faulty, and the reader will say where.
+		return bareRLEFormat
+	case !marksGiven && h.isAList():
+		return looseListFormat
+	case h.textLines > 0 && jsonLists().Match(h.body()):
+		return jsonFormat
 	}
-	if h.hasBlocks {
-		return p.readLooseBlocks(h.followedBy(in))
-	}
-	gridErr := p.readGrid(h, in, m)
-	if gridErr == nil || errors.Is(gridErr, errPatternSize) {
-		return gridErr
-	}
-	// Nothing could read the text. With a $ in it, it is more likely faulty RLE than a faulty grid.
-	if rleErr != nil && h.textLines > 0 && bytes.ContainsRune(body, '$') {
-		return rleErr
-	}
-	return gridErr
+	return gridFormat
 }
 
-// wasMeantAsRLE judges text without a header, which r has read without a fault.
-// That alone says little, since a drawing in o and . is sound RLE too.
-func (r *rleReader) wasMeantAsRLE(textLines int) bool {
-	if !r.ended && !r.anyAlive() {
+// body is the text from the first line that is neither blank nor a comment.
+func (h *head) body() []byte { return h.text[h.bodyStart:] }
+
+// rleSigns is what some lines show of being RLE, as far as its closing !.
+type rleSigns struct {
+	isBroken bool // They have something that RLE has not.
+	ended    bool
+	hasLive  bool
+	hasRows  bool
+	ownMark  bool // They have a digit, a b or a $, which no drawing has.
+	endsARun bool // They have "o$" or "b$", broken or not.
+
+	// These are about the digits since the last mark.
+	hasCount, countsAny bool
+}
+
+func (s *rleSigns) take(line []byte) {
+	s.endsARun = s.endsARun || bytes.Contains(line, []byte("o$")) || bytes.Contains(line, []byte("b$"))
+	for len(line) > 0 && !s.isBroken && !s.ended {
+		mark, size := utf8.DecodeRune(line)
+		line = line[size:]
+		if !isBlank(mark) {
+			s.takeMark(mark)
+		}
+	}
+}
+
+func (s *rleSigns) takeMark(mark rune) {
+	if '0' <= mark && mark <= '9' {
+		s.ownMark = true
+		s.hasCount = true
+		s.countsAny = s.countsAny || mark != '0'
+		return
+	}
+	isLive := strings.ContainsRune("oAB", mark) || isStatePrefix(mark)
+	hasFaultyCount := s.hasCount && (!s.countsAny || mark == '!') // Those digits are a grid's cells.
+	s.isBroken = hasFaultyCount || !(isLive || strings.ContainsRune("b.$!", mark))
+	s.hasLive = s.hasLive || isLive
+	s.hasRows = s.hasRows || mark == '$'
+	s.ownMark = s.ownMark || mark == '$' || mark == 'b'
+	s.ended = mark == '!'
+	s.hasCount = false
+	s.countsAny = false
+}
+
+// areSound needs more than that nothing is broken, since a drawing in o and . is sound RLE too.
+func (s *rleSigns) areSound(lines int) bool {
+	if s.isBroken || !(s.ended || s.hasLive) {
 		return false
 	}
 	// One sign is enough on a single line. Several lines need two, as they look more like rows.
-	if textLines == 1 {
-		return r.ended || r.sawRLEMark
+	if lines == 1 {
+		return s.ended || s.ownMark
 	}
-	endedARow := r.ended || r.y > 0
-	return r.sawRLEMark && endedARow
+	return s.ownMark && (s.ended || s.hasRows)
 }
 
-// unexpected is the refusal of the character that text starts with. The column counts from 0.
-func unexpected(text string, column int, where string) error {
-	r, size := utf8.DecodeRuneInString(text)
-	if r == utf8.RuneError && size == 1 {
-		return fmt.Errorf("unexpected byte %#x at column %d, %s", text[0], column+1, where)
+// listSigns is what some lines show of being a list of cells.
+type listSigns struct {
+	pairs       int
+	loneNumbers int  // Those may be a size or a count, and speak for neither a list nor a grid.
+	hasSize     bool // The first pair is no row of 0 and 1, but may be the size above such rows.
+	hasCell     bool // Some pair can be neither.
+}
+
+func (s *listSigns) take(line []byte) {
+	if len(line) > longestPair {
+		return
 	}
-	return fmt.Errorf("unexpected %q at column %d, %s", r, column+1, where)
+	x, y, isPair := parsePair(string(line))
+	if !isPair {
+		s.loneNumbers += int(bit(isDigits(string(line))))
+		return
+	}
+	isRowOfDigits := min(x, y) >= 0 && max(x, y) <= 1
+	isDrawnInOnes := isMadeOf(bare(string(line)), "1 ")
+	switch {
+	case isRowOfDigits || isDrawnInOnes:
+	case s.pairs == 0 && min(x, y) >= 1:
+		s.hasSize = true
+	default:
+		s.hasCell = true
+	}
+	s.pairs++
+}
+
+func (h *head) isAList() bool {
+	otherLines := h.textLines - h.list.pairs - h.list.loneNumbers
+	isMostlyCells := h.list.hasCell && h.list.pairs > otherLines
+	isOneCell := h.list.hasSize && !bytes.Contains(bytes.TrimSuffix(h.body(), []byte("\n")), []byte("\n"))
+	return isMostlyCells || isOneCell
 }
 
 // Run-length encoding, or RLE, is the usual format for Life. This is a glider:
@@ -633,13 +786,17 @@ func unexpected(text string, column int, where string) error {
 const (
 	rleEquals = `[\s\xa0]*=`
 	rleNumber = `[\s\xa0]*(\d+)[\s\xa0,]*`
+
+	// Some programs add fields such as "h = 0". None has a slash, so a misspelled "rule" is not passed over.
+	rleOtherFields = `(?:[a-qs-z]\w*` + rleEquals + `[^,=/$]*(?:,[\s\xa0]*|$))*`
 )
 
 var (
 	rleHeaderStart = lazy(`^[xX]` + rleEquals)
 	rleHeaderLine  = lazy(`^(?i)x` + rleEquals + rleNumber + `y` + rleEquals + rleNumber +
-		`(?:rule` + rleEquals + `(.*))?$`)
-	rlePosition = lazy(`Pos\s*=\s*([-+]?\d+)\s*,\s*([-+]?\d+)(?:\s|$)`)
+		rleOtherFields + `(?:rule` + rleEquals + `(.*?))?` + `(?:,[\s\xa0]*` + rleOtherFields + `)?$`)
+	secondRLEHeader = lazy(`(?im)^\s*x` + rleEquals + rleNumber + `y` + rleEquals)
+	rlePosition     = lazy(`Pos\s*=\s*([-+]?\d+)\s*,\s*([-+]?\d+)(?:\s|$)`)
 )
 
 // An rleHeader is the line above the cells. Its numbers stay as they were
@@ -653,7 +810,7 @@ type rleHeader struct {
 // startsLikeRLEHeader reports whether a trimmed line starts with "x =". Every
 // row of a grid comes by here, so two quick tests go before the slow one.
 func startsLikeRLEHeader(text []byte) bool {
-	startsWithX := text[0] == 'x' || text[0] == 'X'
+	startsWithX := len(text) > 0 && (text[0] == 'x' || text[0] == 'X')
 	return startsWithX && bytes.IndexByte(text, '=') > 0 && rleHeaderStart().Match(text)
 }
 
@@ -709,7 +866,7 @@ func (p *pattern) readRLE(in io.Reader, header rleHeader, positionComment string
 			return atLine(header.line, err)
 		}
 	}
-	r := &rleReader{pattern: p, lifeHistory: ruleName == "LIFEHISTORY", line: header.line + 1}
+	r := &rleReader{pattern: p, lifeHistory: isHistoryRule(ruleName), line: header.line + 1}
 	return r.readRest(in)
 }
 
@@ -734,8 +891,8 @@ type rleReader struct {
 	lineHasText  bool // The line has had something besides blanks.
 	inComment    bool // The line is a comment.
 
-	sawRLEMark bool // There has been a digit, a b or a $, which no drawing has.
-	ended      bool // The closing ! has been read.
+	ended    bool   // The closing ! has been read.
+	afterEnd []byte // This is the start of what follows it.
 }
 
 const (
@@ -784,12 +941,15 @@ func (r *rleReader) finish() error {
 		return atLine(r.line, errors.New("the pattern ends in a count with nothing to repeat; is it cut off?"))
 	}
 	if !r.ended {
-		r.note = "the RLE has no ! at its end, so the file may be cut off"
+		r.notes = append(r.notes, "the RLE has no ! at its end, so the file may be cut off")
+	}
+	if secondRLEHeader().Match(r.afterEnd) {
+		r.notes = append(r.notes, "it has a second RLE header, and only the first pattern was read")
 	}
 	return atLine(r.line, r.flush())
 }
 
-// read takes in the next part of the text. Whatever follows the ! is ignored.
+// read takes in the next part of the text.
 func (r *rleReader) read(text []byte) error {
 	for len(text) > 0 && !r.ended {
 		size := 1 // This many bytes are dealt with.
@@ -815,6 +975,8 @@ func (r *rleReader) read(text []byte) error {
 		text = text[size:]
 		r.column += size
 	}
+	room := readBufferSize - len(r.afterEnd)
+	r.afterEnd = append(r.afterEnd, text[:min(len(text), room)]...)
 	return nil
 }
 
@@ -840,9 +1002,6 @@ func (r *rleReader) readMark(mark rune, text []byte) error {
 	}
 	if r.hasCount && (r.count == 0 || mark == '!') {
 		return r.refuse(text, fmt.Sprint("after the count ", r.count))
-	}
-	if mark == 'b' || mark == '$' {
-		r.sawRLEMark = true
 	}
 
 	n := r.takeCount()
@@ -894,7 +1053,6 @@ func (r *rleReader) meansAlive(mark rune) bool {
 }
 
 func (r *rleReader) readDigit(digit int64) error {
-	r.sawRLEMark = true
 	r.hasCount = true
 	r.count = 10*r.count + digit
 	if r.count > maxPatternSide {
@@ -974,10 +1132,6 @@ func (r *rleReader) flush() error {
 	return nil
 }
 
-func (r *rleReader) anyAlive() bool {
-	return len(r.cells.patches) > 0 || liveIn(r.waiting[:]) > 0
-}
-
 // readShortRuns is readMark made quick, for what nearly all of a large file is:
 // b and o, with a count of one digit or none. It stops at anything else, and
 // returns how many bytes it has read.
@@ -987,9 +1141,8 @@ func (r *rleReader) anyAlive() bool {
 // guess costs more than reading a run. So this loop computes those two answers
 // as numbers, and branches only to stop.
 func (r *rleReader) readShortRuns(text []byte) int {
-	// It is left to readMark to finish a count, and to notice the first sign of RLE.
-	if r.hasCount || !r.sawRLEMark {
-		return 0
+	if r.hasCount {
+		return 0 // It is left to readMark to finish a count.
 	}
 	x := uint64(r.x - r.left)
 	i := 0
@@ -1047,59 +1200,6 @@ func spilledCells(cells, shift uint64) uint64 {
 	return cells >> 1 >> (patchSide - 1 - shift)
 }
 
-// The other formats are read a line at a time.
-
-var errLongRow = errors.New("the line is too long to be a row of any board")
-
-// eachTextLine visits the lines of in that are not empty, numbered from the one
-// after line. To an error from visit it adds that number.
-func eachTextLine(in *bufio.Reader, line int, visit func(text string, line int) error) error {
-	idle := 0 // This counts the lines from the last one that could hold cells.
-	for idle <= maxIdleLines {
-		text, readErr := readPatternLine(in)
-		line++
-		if readErr == errLongRow {
-			return atLine(line, readErr)
-		}
-		if readErr != nil && readErr != io.EOF {
-			return readErr
-		}
-		if trimmed := bytes.TrimSpace(text); len(trimmed) > 0 && !isComment(trimmed) {
-			idle = 0
-		}
-		idle++
-		text = bytes.TrimSuffix(text, []byte("\n"))
-		if len(text) > 0 {
-			if err := visit(string(text), line); err != nil {
-				return atLine(line, err)
-			}
-		}
-		if readErr == io.EOF {
-			return nil
-		}
-	}
-	return atLine(line, errors.New("over a million lines in a row hold no cells"))
-}
-
-// readPatternLine is ReadSlice for a line that may be longer than the buffer.
-// Beyond maxLine, a comment is cut short and any other line is refused.
-func readPatternLine(in *bufio.Reader) ([]byte, error) {
-	part, err := in.ReadSlice('\n')
-	if err != bufio.ErrBufferFull {
-		return part, err
-	}
-	text := slices.Clone(part)
-	for err == bufio.ErrBufferFull {
-		part, err = in.ReadSlice('\n')
-		if len(text) < maxLine {
-			text = append(text, part...)
-		} else if !isComment(bytes.TrimFunc(text, isBlank)) {
-			return nil, errLongRow
-		}
-	}
-	return text, err
-}
-
 // Life 1.05 draws blocks of cells, each under the position of its top left
 // corner. Life 1.06 lists the x and y of each live cell. Here is a blinker in both:
 //
@@ -1108,72 +1208,76 @@ func readPatternLine(in *bufio.Reader) ([]byte, error) {
 //	***             0 0
 //	                1 0
 
-const (
-	lifeBlocksVersion = "1.05"
-	lifeListVersion   = "1.06"
-)
-
-var (
-	lifeHeader = lazy(`^#(?i:life)\s*(\d\.\d+)`)
-	blockStart = lazy(`^#[Pp]\s+[-+]?\d+\s+[-+]?\d+$`)
-)
-
-// lifeFileVersion returns the number in a line such as "#Life 1.05", or "" for any other line.
-func lifeFileVersion(text []byte) string {
-	const versionGroup = 1
-	if text[0] != '#' {
-		return "" // Most files are spared compiling the expression.
-	}
-	groups := lifeHeader().FindSubmatch(text)
-	if groups == nil {
-		return ""
-	}
-	return string(groups[versionGroup])
-}
+var blockStart = lazy(`^#[Pp]\s+[-+]?\d+\s+[-+]?\d+$`)
 
 // A lifeFileReader reads Life 1.05 or 1.06.
 type lifeFileReader struct {
 	*pattern
-	isList bool // The file is Life 1.06.
+	isList bool
 
-	// A loose file has blocks but no #Life line, so it may be a drawing that
-	// someone has added positions to. It can have a drawing's marks and comments.
+	// A loose file has no #Life line. Its blocks may be a drawing that someone
+	// has added positions to, with a drawing's marks and comments.
 	loose bool
 
 	// The first position in the file is the origin, from which all are measured.
 	// So a small pattern can be read however far out it lies.
 	hasOrigin        bool
 	originX, originY int64
+	originLine       int
 
 	x, y int64  // The next row starts at this cell.
 	row  []byte // Every row is read into this buffer.
 }
 
-// readLifeFile reads what follows the line "#Life 1.05" or "#Life 1.06".
-func (p *pattern) readLifeFile(in *bufio.Reader, headerLine int, version string) error {
-	if version != lifeBlocksVersion && version != lifeListVersion {
-		err := fmt.Errorf("the format Life %s is not supported, only 1.05 and 1.06", shorten(version))
-		return atLine(headerLine, err)
+// readLifeFile reads the lines that follow the one of some number.
+func (p *pattern) readLifeFile(in *bufio.Reader, line int, f format) error {
+	r := &lifeFileReader{
+		pattern: p,
+		isList:  f == listFormat || f == looseListFormat,
+		loose:   f == looseBlocksFormat || f == looseListFormat,
 	}
-	r := &lifeFileReader{pattern: p, isList: version == lifeListVersion}
-	return eachTextLine(in, headerLine, r.readLine)
+	if err := eachTextLine(in, line, r.readLine); err != nil || f != looseListFormat {
+		return err
+	}
+	if r.firstMayBeTheSize() {
+		return atLine(r.originLine, fmt.Errorf("%d %d may be the size of the board; if it is, put # before it, "+
+			"and if it is a cell, put the line #Life 1.06 above it", r.originX, r.originY))
+	}
+	p.notes = append(p.notes, "it was read as a list of live cells, each as x (the column) and then y (the row)")
+	return nil
 }
 
-// readLooseBlocks reads Life 1.05 that lacks its first line.
-func (p *pattern) readLooseBlocks(in *bufio.Reader) error {
-	r := &lifeFileReader{pattern: p, loose: true}
-	return eachTextLine(in, 0, r.readLine)
+// firstMayBeTheSize reports whether the first pair of a list is beyond two others
+// in both numbers, and no other is beyond it. A size may have the height first.
+func (r *lifeFileReader) firstMayBeTheSize() bool {
+	const fewestOthers = 2
+	others := r.cells.clone()
+	others.set(0, 0, false)
+	last := others.bounds().Max.Sub(image.Pt(1, 1))
+	right := r.originX + int64(last.X)
+	bottom := r.originY + int64(last.Y)
+	holdsAll := func(width, height int64) bool { return right <= width && bottom <= height }
+	if !holdsAll(r.originX, r.originY) && !holdsAll(r.originY, r.originX) {
+		return false
+	}
+	before := 0
+	others.eachLiveWord(func(x, y int, cells uint64) {
+		if x < 0 && y < 0 {
+			before += bits.OnesCount64(cells)
+		}
+	})
+	return before >= fewestOthers
 }
 
-func (r *lifeFileReader) readLine(raw string, line int) error {
+func (r *lifeFileReader) readLine(raw string, line int) (addsCells bool, err error) {
 	text := strings.TrimFunc(raw, isBlank)
 	switch {
 	case text == "":
-		return nil
+		return false, nil
+	case isComment(text) && r.loose && (r.isList || text[0] == '!'):
+		return false, nil // The head has taken in what little those can mean.
 	case text[0] == '#':
-		return r.readDirective(text, line)
-	case text[0] == '!' && r.loose:
-		return nil // This is a drawing's comment.
+		return false, r.readDirective(text, line)
 	case r.isList:
 		return r.readListedCell(text, line)
 	default:
@@ -1203,50 +1307,74 @@ func (r *lifeFileReader) readDirective(text string, line int) error {
 			return errors.New("#P places a block of Life 1.05, but this file says it is Life 1.06")
 		}
 		if rest == "" && !r.hasOrigin {
-			return r.moveTo("0 0") // The first block needs no position.
+			return r.moveTo("0 0", line) // The first block needs no position.
 		}
 		if !r.loose || blockStart().MatchString(text) {
-			return r.moveTo(rest)
+			return r.moveTo(rest, line)
 		}
 	}
 	return nil
 }
 
-// moveTo goes to a position such as "-3 5".
-func (r *lifeFileReader) moveTo(text string) error {
+// longestPair is more bytes than two numbers and their brackets take.
+const longestPair = 200
+
+// parsePair reads two numbers, as in "2 3", "2,3", "(2, 3)" or "[2, 3],".
+func parsePair(text string) (x, y int64, ok bool) {
 	const positionBits = 62 // The difference of two such numbers cannot overflow.
-	afterBlank := strings.IndexFunc(text, isBlank) + 1
-	x, xErr := strconv.ParseInt(strings.TrimSpace(text[:afterBlank]), 10, positionBits)
-	y, yErr := strconv.ParseInt(strings.TrimSpace(text[afterBlank:]), 10, positionBits)
-	if xErr != nil || yErr != nil {
+	text = strings.TrimSpace(strings.TrimRight(strings.TrimLeft(text, "([{"), ")]},;"))
+	end := strings.IndexAny(text, ",;")
+	if end < 0 {
+		end = strings.IndexFunc(text, isBlank)
+	}
+	if end < 0 {
+		return 0, 0, false
+	}
+	_, separatorSize := utf8.DecodeRuneInString(text[end:])
+	number := func(field string) (int64, error) {
+		digits, _ := between(strings.TrimSpace(field), quotes)
+		return strconv.ParseInt(digits, 10, positionBits)
+	}
+	x, xErr := number(text[:end])
+	y, yErr := number(text[end+separatorSize:])
+	return x, y, xErr == nil && yErr == nil
+}
+
+// moveTo goes to a position such as "-3 5".
+func (r *lifeFileReader) moveTo(text string, line int) error {
+	x, y, ok := parsePair(text)
+	if !ok {
 		return fmt.Errorf("%q is not a position such as -3 5", shorten(text))
 	}
 	if !r.hasOrigin {
 		r.hasOrigin = true
 		r.originX, r.originY = x, y
+		r.originLine = line
 	}
 	r.x = x - r.originX
 	r.y = y - r.originY
 	return nil
 }
 
-func (r *lifeFileReader) readListedCell(text string, line int) error {
-	if err := r.moveTo(text); err != nil {
-		return err
+func (r *lifeFileReader) readListedCell(text string, line int) (addsCells bool, err error) {
+	if err := r.moveTo(text, line); err != nil {
+		return false, fmt.Errorf("%w; if the line is no cell, put # before it", err)
 	}
-	return r.addRow(r.x, r.y, []byte{1}, line)
+	r.row = append(r.row[:0], 1)
+	return r.addOwnRow(line)
 }
 
 // readBlockRow takes a line both as it stands and trimmed.
-func (r *lifeFileReader) readBlockRow(raw, text string, line int) error {
+func (r *lifeFileReader) readBlockRow(raw, text string, line int) (addsCells bool, err error) {
 	r.hasOrigin = true // Rows above the first position start at 0, 0.
 	if r.loose && !strings.Contains(text, ".") {
 		// Without dots, the dead cells are blanks, and so the indent counts.
 		text = strings.TrimRightFunc(raw, isBlank)
 	}
-	rows := layout{marks: marks{live: '*', dead: '.'}, drawing: r.loose}
+	letters := drawingAlphabet()
+	letters.isDrawing = r.loose
 	var unread string
-	r.row, unread = rows.readRow(r.row[:0], text)
+	r.row, unread = letters.readRow(r.row[:0], text, false)
 	if !r.loose {
 		// readRow takes a blank for a dead cell, but the strict format has none.
 		if blank := strings.IndexAny(text, " \t"); blank >= 0 {
@@ -1254,389 +1382,19 @@ func (r *lifeFileReader) readBlockRow(raw, text string, line int) error {
 		}
 	}
 	if unread != "" {
-		return unexpected(unread, strings.LastIndex(raw, unread), "where Life 1.05 has only . and *")
+		return false, unexpected(unread, strings.LastIndex(raw, unread), "where Life 1.05 has only . and *")
 	}
-	err := r.addRow(r.x, r.y, r.row, line)
+	addsCells, err = r.addOwnRow(line)
 	r.y++
-	return err
+	return addsCells, err
 }
 
-// Drawings and grids. Their layout is settled from the head of the file, and
-// the rest is then read a row at a time.
-
-var (
-	gridHeading = lazy(`^(?i)[\s=*-]*(?:(?:` + stepWords + `)\s*[#:]?\s*\d+(?:[\s=*:-]*|: population (\d+).*| repeats step .*)|board has stabilized, final state:)$`)
-	sizeLine    = lazy(`^(\d+)(?:(?:\s*[,xX]\s*|\s+)(\d+))?$`)
-	listsStart  = lazy(`^\s*\[(?:\s*\[|[^\]\n]*\n)`)
-	pairLine    = lazy(`^[-+]?\d+[\s,]+[-+]?\d+$`)
-)
-
-// A gridLine is a line of a drawing or a grid that is not empty.
-type gridLine struct {
-	raw, text       string // as it stands, and as bare leaves it
-	number          int
-	comment, framed bool
-}
-
-func (l gridLine) blank() bool { return !l.framed && strings.TrimSpace(l.text) == "" }
-
-// A gridReader holds what the head of a file has shown, and then reads its rows.
-type gridReader struct {
-	*pattern
-	layout
-	heading string
-	size    []int // as a size line gives it, in either order
-	top     int   // the line of row 0
-
-	hashRows     string // the marks that make a line a row, though it starts with #
-	hashComments bool   // some such lines are comments
-	lists        bool   // it is JSON, where line breaks mean nothing
-	framed       bool
-	double       bool // an empty line follows each row
-	ragged       bool // the rows may differ in length
-	blanks       bool // it is a whole board whose dead cells are blanks, so margins count
-
-	y, skipped int // of the last row; the comments among the rows
-	width      int
-	indent     string // the first row's blanks, up to their last tab
-	ended      bool   // by a pause
-	row        []byte
-}
-
-func (p *pattern) readGrid(h *head, in io.Reader, m marks) error {
-	g := &gridReader{pattern: p, y: -1, lists: h.textLines > 0 && listsStart().Match(h.text[h.bodyStart:])}
-	if g.lists {
-		h.text = h.text[h.bodyStart:]
+// addOwnRow adds r.row, and reports whether it has a live cell that the pattern had not.
+func (r *lifeFileReader) addOwnRow(line int) (addsCells bool, err error) {
+	if err := r.cover(r.x, r.y, len(r.row), line); err != nil {
+		return false, err
 	}
-	whole := h.text
-	if h.cut {
-		whole = whole[:bytes.LastIndexAny(whole, "\n]")+1]
-	}
-	// A # starts a row if nothing else could be the live mark.
-	g.hashRows = "#," + deadMarks + string(m.live) + string(m.dead)
-	rows, err := g.survey(whole, h.cut)
-	if err != nil {
-		return err
-	}
-	found := marksOfRows(slices.DeleteFunc(slices.Clone(rows), func(l gridLine) bool { return isComment(strings.TrimSpace(l.raw)) }))
-	if others := strings.Trim(string(found), deadMarks); m.live != '#' && m.dead != '#' && !strings.Contains(others, "#") && (others != "" || m.live != 0) {
-		g.hashRows = ""
-		if rows, err = g.survey(whole, h.cut); err != nil {
-			return err
-		}
-	}
-	if err = g.chooseLayout(rows, m, bytes.Count(h.text[len(bytes.TrimRight(h.text, " \n")):], []byte("\n")) > 1); err == nil {
-		err = g.eachLine(io.MultiReader(bytes.NewReader(h.text), in), g.add)
-	}
-	if err == nil {
-		err = g.finish()
-	}
-	if len(rows) > 0 && (err != nil || !g.standard() && m.live == 0) &&
-		!slices.ContainsFunc(rows, func(l gridLine) bool { return !l.blank() && !pairLine().MatchString(strings.TrimSpace(l.raw)) }) &&
-		slices.ContainsFunc(rows, func(l gridLine) bool { return !l.blank() && strings.Trim(l.text, "01 ") != "" || pitchOf(l.text) == 0 }) {
-		return errors.New("it is a list of pairs of numbers; if those are the x and y of live cells, put the line #Life 1.06 above them")
-	}
-	return err
-}
-
-func (g *gridReader) eachLine(r io.Reader, visit func(gridLine) error) error {
-	in := r
-	if g.lists { // then each list counts as a line
-		in = readerFunc(func(p []byte) (int, error) {
-			n, err := r.Read(p)
-			for i, c := range p[:n] {
-				if c == '\n' {
-					p[i] = ' '
-				} else if c == ']' {
-					p[i] = '\n'
-				}
-			}
-			return n, err
-		})
-	}
-	return eachTextLine(bufio.NewReaderSize(in, readBufferSize), 0, func(raw string, number int) error {
-		text := strings.TrimFunc(raw, isBlank)
-		if g.lists && !isComment(text) {
-			raw = "[" + strings.TrimLeft(raw, "[, \t") + "]"
-		}
-		l := gridLine{raw: raw, text: bare(raw), number: number}
-		_, l.framed = between(text, bars)
-		l.comment = isComment(text) && (text[0] == '!' || strings.Trim(text, g.hashRows) != "") || g.isFrame(l)
-		return visit(l)
-	})
-}
-
-// isFrame is true of the lines above, between and below rows that have bars at their sides.
-func (g *gridReader) isFrame(l gridLine) bool {
-	return g.framed && !l.framed && !l.blank() && !strings.ContainsFunc(l.raw, isWordy) && strings.ContainsAny(l.raw, "-=_─━═")
-}
-
-// survey returns the rows in the head of a file, and takes in what stands above them.
-func (g *gridReader) survey(head []byte, cut bool) (rows []gridLine, err error) {
-	g.heading, g.size, g.top, g.framed = "", nil, 0, false
-	err = g.eachLine(bytes.NewReader(head), func(l gridLine) error {
-		g.framed = g.framed || l.framed
-		g.hashComments = g.hashComments || l.comment && strings.HasPrefix(strings.TrimSpace(l.raw), "#")
-		if !l.comment && (!l.blank() || g.heading != "" || len(rows) > 0) {
-			rows = append(rows, l)
-		}
-		for len(rows) == 1 && gridHeading().MatchString(strings.TrimFunc(rows[0].raw, isBlank)) {
-			g.heading, g.top, rows = rows[0].raw, l.number+1, nil
-		}
-		if len(rows) > 4*maxSide {
-			return errPatternSize
-		}
-		return nil
-	})
-	if cut && (err != nil || len(rows) == 0 && bytes.Count(head, []byte("\n")) > maxSide) {
-		return nil, fmt.Errorf("no header in the first %d MiB, and they are no drawing that a board could hold", maxHeadBytes>>20)
-	}
-	rows = g.takeSize(slices.DeleteFunc(rows, g.isFrame))
-	if i := slices.IndexFunc(rows, func(l gridLine) bool { return len(l.raw) < 200 && isPause(l.raw) }); i >= 0 {
-		rows = rows[:i]
-	}
-	return rows, err
-}
-
-// takeSize takes one or two numbers off the top, unless they pass for rows, as 10 over 01 does.
-func (g *gridReader) takeSize(rows []gridLine) []gridLine {
-	var size []int
-	rest, likeRows := rows, true
-	for ; len(rest) > 1 && len(size) < 2; rest = rest[1:] {
-		m := sizeLine().FindStringSubmatch(strings.TrimFunc(rest[0].raw, isBlank))
-		if rest[0].blank() {
-			continue
-		} else if m == nil || len(m[1]) > len("16384") || m[2] != "" && size != nil {
-			break
-		}
-		for _, digits := range m[1:] {
-			if n, ok := wholeNumber(digits); ok {
-				size = append(size, n)
-			}
-		}
-		likeRows = likeRows && strings.Trim(rest[0].text, "01 ") == "" && pitchOf(rest[0].text) != 0
-		if m[1][0] == '0' { // no size starts so
-			return rows
-		}
-	}
-	first := slices.IndexFunc(rows, func(l gridLine) bool { return !l.blank() })
-	next := slices.IndexFunc(rest, func(l gridLine) bool { return !l.blank() })
-	if size == nil || likeRows && (next < 0 || len(strings.TrimSpace(rows[first].text)) == len(strings.TrimSpace(rest[next].text))) {
-		return rows
-	}
-	g.size, g.top = []int{size[0], size[len(size)-1]}, rows[len(rows)-len(rest)-1].number+1
-	return rest
-}
-
-// marksOfRows returns the first few marks, in the order that they come in.
-func marksOfRows(rows []gridLine) (found []rune) {
-	const most = len(drawingMarks) + 2
-	for _, l := range rows {
-		found = marksIn(string(found)+string(marksIn(l.text, most)), most)
-	}
-	return slices.DeleteFunc(found, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) })
-}
-
-// shapeOf says what some rows have in common: the pitch of their marks (as from
-// pitchOf), their margin on the left, and their length.
-func shapeOf(rows []gridLine) (pitch int, aligned, rectangle bool) {
-	margin := func(l gridLine) int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
-	length := func(l gridLine) int { return utf8.RuneCountInString(strings.TrimSpace(l.text)) }
-	pitch, aligned, rectangle = -1, true, true
-	for _, l := range rows {
-		if p := pitchOf(l.text); pitch < 0 {
-			pitch = p
-		} else if p >= 0 && p != pitch {
-			pitch = 0
-		}
-		aligned = aligned && margin(l) == margin(rows[0])
-		rectangle = rectangle && length(l) == length(rows[0])
-	}
-	return pitch, aligned, rectangle
-}
-
-// alternate is true of rows that stand on every other line.
-func alternate(rows []gridLine) bool {
-	for i, l := range rows {
-		if l.number != rows[0].number+2*i {
-			return false
-		}
-	}
-	return len(rows) > 1
-}
-
-// pad is the blanks after the heading, which every line then has.
-func (g *gridReader) pad() int { return len(g.heading) - len(strings.TrimRight(g.heading, " ")) }
-
-func (g *gridReader) chooseLayout(rows []gridLine, m marks, endsEmpty bool) error {
-	filled := slices.DeleteFunc(slices.Clone(rows), gridLine.blank)
-	pitch, aligned, rectangle := shapeOf(filled)
-	even, found := pitch != 0 && aligned, marksOfRows(filled)
-	among := func(found []rune, set string) bool { return strings.Trim(string(found), set) == "" }
-	if len(found) > 2 && !among(found, "."+drawingMarks) { // the third will be refused where it stands
-		if among(found, "ABd") {
-			return errColors
-		} else if among(found, "▀▄█") {
-			return errStyle(compactStyle)
-		}
-		if top := marksOfRows(filled[:1]); len(top) <= 2 {
-			found = top
-		}
-		if found = found[:min(2, len(found))]; marksOf(pair(found)).inDoubt() {
-			found = nil
-		}
-	}
-	switch first, second := pair(found); {
-	case m != marks{}:
-		g.layout = layoutOf(m)
-	case among(found, "▀▄█") && (strings.ContainsAny(string(found), "▀▄") || first != 0 && g.heading != ""):
-		return errStyle(compactStyle)
-	case among(found, "OoXx") && !among(found, "Oo") && !among(found, "Xx") && even && rectangle:
-		return errInDoubt(marks{first, second})
-	case among(found, "."+drawingMarks):
-		g.layout = layout{marks: marks{'*', '.'}, drawing: true}
-	case second == 0 && !among(found, "#█A1"+deadMarks) && even && rectangle && pitch <= 1 && !g.framed:
-		return fmt.Errorf("it is not clear whether %q is alive; if it is, pass -marks %q", first, string(first)+" ")
-	case second == 0 && !among(found, "Ad") && (!among(found, "1"+deadMarks) || !even || pitch > 1 && !rectangle || g.framed && first != '-'):
-		g.layout = layoutOf(marks{first, ' '})
-	case marksOf(first, second).inDoubt():
-		return errInDoubt(marks{first, second})
-	default:
-		g.layout = layoutOf(marksOf(first, second))
-	}
-	// Among dots, a blank is one more dead cell, unless every cell is followed by some.
-	dots := g.dead == '.' && (slices.Contains(found, '.') || m.dead == '.')
-	if g.dead == '.' {
-		g.gaps = dots && even && 1 < pitch && pitch <= 3
-	}
-	g.whole = g.standard() || g.heading != "" || g.size != nil
-	g.blanks = g.whole && !g.gaps && !dots
-	g.ragged = g.blanks || g.size == nil && (g.dead == '.' || !g.gaps)
-	if g.heading != "" && dots && pitch == 0 && rectangle && len(filled)%3 == 0 {
-		return errStyle(bigStyle)
-	}
-
-	// Where an empty line can be a dead row, it takes more to show that they are mere spacing.
-	if g.blanks {
-		filled = slices.DeleteFunc(slices.Clone(rows), func(l gridLine) bool { return l.blank() && len(l.text) <= g.pad() })
-	}
-	full := dots && rectangle
-	g.double = alternate(filled) && (!g.ragged || endsEmpty && (full || g.blanks) || len(filled) > 2 && (endsEmpty || full))
-	if len(filled) > 0 && (!g.blanks || g.double) {
-		g.top = filled[0].number
-	}
-	if g.live == '#' && g.ragged && !rectangle && g.hashComments {
-		g.ragged = false // or a line of # among the comments would pass for a row
-	}
-	return nil
-}
-
-var errColors = errors.New("a printed board in Immigration's two colors cannot be read back; -save keeps one as RLE")
-
-func errStyle(s style) error {
-	return fmt.Errorf("a board in the style %v cannot be read back; print it with -style dots, or use -save", s)
-}
-
-// add reads one line.
-func (g *gridReader) add(l gridLine) error {
-	text, indent := strings.TrimRight(l.text, " \t"), ""
-	if g.blanks || g.live == ' ' {
-		text = l.text
-	}
-	// A tab has no width in cells, so it can only indent every row alike.
-	if margin := len(text) - len(strings.TrimLeft(text, " \t")); !g.gaps {
-		indent = text[:strings.LastIndexByte(text[:margin], '\t')+1]
-		text = text[len(indent):]
-	}
-	row, rest := g.readRow(g.row[:0], text)
-	g.row = row
-	switch {
-	case l.comment:
-		// Someone who draws with # as well must not see those rows vanish as comments.
-		_, others := g.readRow(nil, strings.ReplaceAll(text, "#", ""))
-		if strings.HasPrefix(rest, "#") && others == "" && strings.Trim(text, "# -_") != "" {
-			return unexpected(rest, len(l.raw)-len(strings.TrimLeft(l.raw, " \t")), g.where())
-		} else if l.number >= g.top {
-			g.skipped++
-		}
-		return nil
-	case l.number < g.top, l.blank() && (!g.blanks || g.ended || len(row) < g.width):
-		return nil
-	case rest != "" && !g.ended && isPause(l.raw):
-		g.ended = true
-		return nil
-	case rest != "":
-		return unexpected(rest, max(0, strings.Index(l.raw, rest[:1])), g.where())
-	}
-	y := l.number - g.top - g.skipped
-	if g.double || g.lists {
-		y = g.y + 1
-	}
-	switch first := g.y < 0; {
-	case g.ended || y > g.y+1 && !g.ragged:
-		return errors.New("more rows after the end of the board; a file holds one")
-	case !first && !g.ragged && len(row) != g.width:
-		return fmt.Errorf("this row has %d cells, but those above have %d", len(row), g.width)
-	case g.gaps && (g.digits() || g.dead == '.') && pitchOf(text) == 0:
-		return errors.New("the cells of this row are not evenly spaced")
-	case g.framed && !l.framed:
-		return errors.New("this row has no bars at its sides, though others have")
-	case !first && !l.blank() && indent != g.indent:
-		return errors.New("tabs indent this row and the first one differently; use spaces or dots")
-	case y >= 4*maxSide:
-		return errPatternSize
-	}
-	g.y, g.width, g.indent = y, max(g.width, len(row)), indent
-	left := 0
-	if !g.gaps && !g.blanks && g.live != ' ' { // blank margins are no part of the box
-		left = len(text) - len(strings.TrimLeft(text, " "))
-	}
-	if left == len(row) {
-		return nil
-	}
-	return g.addRow(int64(left), int64(y), row[left:], l.number)
-}
-
-func (g *gridReader) where() string {
-	if g.drawing {
-		return "where a drawing has * or O for a live cell, and . or a space for a dead one"
-	}
-	return fmt.Sprintf("where this grid has only %q for a live cell and %q for a dead one", cmp.Or(g.live, '*'), cmp.Or(g.dead, ' '))
-}
-
-// finish holds the grid against what its heading and its size line say.
-func (g *gridReader) finish() error {
-	if g.box.Empty() && g.heading != "" {
-		return errors.New("a heading with no board under it")
-	} else if g.y < 0 {
-		return errors.New("no pattern in it: it is empty, or has only comments")
-	}
-	if g.blanks {
-		g.box.Min = image.Point{}
-		if !g.framed && g.width > g.pad() {
-			g.box.Max.X = max(g.width-g.pad(), g.cells.bounds().Max.X)
-		}
-	}
-	if m := gridHeading().FindStringSubmatch(strings.TrimFunc(g.heading, isBlank)); m != nil && m[1] != "" {
-		switch said, _ := wholeNumber(m[1]); {
-		case strings.Contains(m[0], " B)") && !strings.Contains(m[0], ", 0 B)"):
-			return errColors
-		case said > 0 && int64(g.cells.population()) == 9*int64(said):
-			return errStyle(bigStyle)
-		}
-	}
-	if g.size == nil {
-		return nil
-	}
-	found := g.box.Size()
-	for _, size := range []image.Point{{g.size[0], g.size[1]}, {g.size[1], g.size[0]}} {
-		// Blanks at the end of a row are easily lost, or gained.
-		if size == found || g.blanks && size.Y == found.Y && g.cells.bounds().Max.X <= size.X && 0 < size.X && size.X <= maxSide {
-			g.box.Max = g.box.Min.Add(size)
-			return nil
-		}
-	}
-	return fmt.Errorf("the size above the grid is %d and %d, but the grid is %dx%d", g.size[0], g.size[1], found.X, found.Y)
+	return r.cells.addRow(int(r.x), int(r.y), r.row), nil
 }
 
 // Writing.

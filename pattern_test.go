@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -214,31 +215,75 @@ func TestGridsInAnyTwoMarks(t *testing.T) {
 func TestGridsThatFloat(t *testing.T) {
 	shape := picture(shapeWithMargins)
 	const trimmedShape = ".*.. .**. *..* ..*."
-	for _, c := range []struct{ name, text, flags, want string }{
+	for _, c := range []struct{ name, text, want string }{
 		{name: "CSV with blanks", text: draw(shape, "X", " ", ","), want: trimmedShape},
 		{name: "CSV with empty fields", text: draw(shape, "X", "", ","), want: trimmedShape},
 		{name: "an emoji and NUL", text: draw(shape, "🌱", "\x00", ""), want: trimmedShape},
 		{name: "framed stars", text: framed(draw(shape, "*", " ", ""), "|", "+", "-"), want: trimmedShape},
-		{name: "rows that start like comments", text: "#..\n#.#\n##.\n", want: "*.. *.* **."},
-		{name: "such rows under a comment", text: "# A block\n##\n##\n", want: "** **"},
-		{name: "blanks as dead cells", text: "* * *\n", want: "*.*.*"},
-		{name: "blanks as gaps", text: ". * * * .\n", want: "***"},
-		{name: "two live marks", text: "*O*\n", want: "***"},
-		{name: "O and X in ragged rows", text: "OX\nO\n", want: "** *."},
-		{name: "a dot above a blank", text: ". *\n  *\n", want: "* *"},
-		{name: "an empty row", text: "*.*\n\n*.*\n", want: "*.* ... *.*"},
 		{name: "blocks", text: "#P 0 0\n***\n#P 4 1\n*\n", want: "***.. ....*"},
-		{name: "O given as alive", text: "OXX\nXXO\n", flags: "-marks OX", want: "*.. ..*"},
-		{name: "X given as alive", text: "OXX\nXXO\n", flags: "-marks XO", want: ".** **."},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			b := loaded(t, c.text, "- "+c.flags)
+			b := loaded(t, c.text, "-")
 			sameText(t, "the cells", pictureOf(b.trimmed()), c.want)
 			if b.width != 80 || b.height != 22 {
 				t.Errorf("the board is %dx%d, want 80x22", b.width, b.height)
 			}
 		})
 	}
+}
+
+const startFolder = "examples/starts"
+
+// TestStartFiles runs the lines of boards.csv, which the folder's README explains.
+func TestStartFiles(t *testing.T) {
+	t.Parallel()
+	records, err := csv.NewReader(strings.NewReader(contentOf(t, startFolder+"/boards.csv"))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	unused, _ := filepath.Glob(filepath.Join(startFolder, "*.txt"))
+	for _, record := range records[1:] {
+		file, flags, size, cells, message := record[0], record[1], record[2], record[3], record[4]
+		unused = slices.DeleteFunc(unused, func(path string) bool { return filepath.Base(path) == file })
+		t.Run(file+flags, func(t *testing.T) {
+			text := contentOf(t, filepath.Join(startFolder, file))
+			all := patternSpellings(text)
+			all["CR CR LF"] = strings.ReplaceAll(text, "\n", "\r\r\n")
+			for spelling, text := range all {
+				r := life(text, "- -steps 0 -style dots -edges dead "+flags)
+				if size == "" {
+					r.refused(t, message)
+					continue
+				}
+				b := picture(strings.TrimPrefix(r.succeeds(t), "Step 0:"))
+				got := fmt.Sprintf("%dx%d %s", b.width, b.height, pictureOf(b.trimmed()))
+				sameText(t, spelling, got, size+" "+cells)
+				if (message == "") != (r.err == "") || !strings.Contains(r.err, message) {
+					t.Errorf("%s: the note is %q, want %q", spelling, r.err, message)
+				}
+			}
+		})
+	}
+	if len(unused) > 0 {
+		t.Errorf("boards.csv has no line for %v", unused)
+	}
+}
+
+func TestAWorldStaysWhereItIsDrawn(t *testing.T) {
+	world := paste(newBoard(80, 22), picture(glider), 5, 3)
+	stars := draw(world, "*", " ", "")
+	for _, file := range []patternFile{
+		{name: "plain", text: stars},
+		{name: "under a comment", text: "# mine\n" + stars},
+		{name: "framed", text: framed(stars, "|", "+", "-")},
+	} {
+		t.Run(file.name, func(t *testing.T) {
+			sameText(t, "the board", pictureOf(loaded(t, file.text, "-")), pictureOf(world))
+		})
+	}
+	t.Run("on a board of another size", func(t *testing.T) {
+		sameText(t, "the board", pictureOf(loaded(t, stars, "- -size 5x3")), "..*.. ...*. .***.")
+	})
 }
 
 func TestWhateverFinalPrintsReadsBackOrIsRefusedByName(t *testing.T) {
@@ -381,7 +426,7 @@ func TestBadFiles(t *testing.T) {
 	checkPatternsAreRefused(t, []badPattern{
 		{name: "empty", text: "", want: "it is empty"},
 		{name: "only comments", text: "#C only this\n", want: "only comments"},
-		{name: "prose", text: "Dear reader,\n", want: "line 1: unexpected 'D'"},
+		{name: "prose", text: "Dear reader,\n", want: `line 1: "Dear reader," is no row`},
 		{name: "macrocell", text: "[M2] (golly 3.3)\n", want: "the macrocell format"},
 		{name: "MCell", text: "#MCell 4.20\n#L 3A\n", want: "the MCell format"},
 		{name: "zip", text: "PK\x03\x04\n", want: "zip archives"},
@@ -437,28 +482,7 @@ func TestBadGrids(t *testing.T) {
 	checkPatternsAreRefused(t, []badPattern{
 		{name: "one unknown mark, far down", text: manyEmptyLines + "?", want: "whether '?' is alive"},
 		{name: "too tall", text: "*" + manyEmptyLines + "*", want: "largest board"},
-		{name: "a zero among letters", text: ".O.\n..O\nO0O\n", want: "line 3: unexpected '0'"},
-		{name: "a count in a drawing", text: ".o.\n.2o\nooo\n", want: "line 2: unexpected '2'"},
-		{name: "a row that would pass for a comment", text: "#.#\n.O.\n", want: "line 1: unexpected '#'"},
-		{name: "a comment that would pass for a row", text: "#\n# A title\n#\n.#.\n###\n", want: "line 4: "},
-		{name: "uneven tabs", text: "\t*\n**\n", want: "tabs"},
 		{name: "not UTF-8", text: "*\xff\n", want: "byte 0xff"},
-		{name: "a short row", text: "A d\nA\n", want: "line 2: this row has 1 cells"},
-		{name: "a short row of dashes", text: "X--\n-X\n", want: "line 2: this row has 2 cells"},
-		{name: "a short list", text: "[[0, 1], [1]]", want: "this row has 1 cells"},
-		{name: "two boards", text: "A d\nd A\n\nA d\n", want: "line 4: more rows"},
-		{name: "two steps", text: "Step 0:\nA\nStep 1:\nd\n", want: "line 3: "},
-		{name: "O and X", text: "OX\nXO\n", want: `-marks "OX" or -marks "XO"`},
-		{name: "x and o with gaps", text: "x o\no x\n", want: "-marks"},
-		{name: "two unknown marks", text: "@%\n%@\n", want: "-marks"},
-		{name: "a third mark", text: "X--\n-?X\n", want: "line 2: unexpected '?' at column 2,"},
-		{name: "a wrong size", text: "5 9\n0 1\n1 0\n", want: " 5 and 9, but the grid is 2x2\n"},
-		{name: "pairs of numbers", text: "10 10\n11 10\n12 9\n", want: "#Life 1.06"},
-		{name: "pairs in the digits 0 and 1", text: "10 10\n11 10\n10 11\n", want: "#Life 1.06"},
-		{name: "pairs in two marks", text: "0 2\n2 0\n", want: "#Life 1.06"},
-		{name: "pairs with commas", text: "0,2\n1,0\n", want: "#Life 1.06"},
-		{name: "only a heading", text: "Step 3:\n", want: "no board"},
-		{name: "a broken frame", text: "+--+\n|* |\n**\n+--+\n", want: "line 3: this row has no bars"},
 	})
 }
 
@@ -471,7 +495,7 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		t.Skip("reads 16 MiB for each case")
 	}
 	t.Parallel()
-	for _, c := range []struct{ name, line string }{
+	for _, c := range []struct{ name, start, line string }{
 		{name: "yes", line: "y\n"},
 		{name: "empty lines", line: "\n"},
 		{name: "comments", line: "# more\n"},
@@ -479,10 +503,14 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		{name: "RLE", line: "64o64$\n"},
 		{name: "a drawing", line: "*\n\n"},
 		{name: "headers", line: "#Life 1.06\n"},
+		{name: "a list of one cell", line: "2 3\n"},
+		{name: "Life 1.06 of one cell", start: "#Life 1.06\n", line: "2 3\n"},
+		{name: "Life 1.05 of dead rows", start: "#Life 1.05\n", line: "..\n"},
+		{name: "Life 1.05 of one block", start: "#Life 1.05\n", line: "#P 0 0\n**\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			// The input does end, far beyond where it should be refused, so that the test cannot hang.
-			input := strings.NewReader(strings.Repeat(c.line, 2*maxHeadBytes/len(c.line)))
+			input := strings.NewReader(c.start + strings.Repeat(c.line, 2*maxHeadBytes/len(c.line)))
 			var stderr strings.Builder
 			status := run(context.Background(), []string{"-"}, input, io.Discard, &stderr)
 			result{status: status, err: stderr.String()}.refused(t, "life: standard input: ")
@@ -792,7 +820,10 @@ func FuzzPattern(f *testing.F) {
 	for _, file := range gliderFiles() {
 		f.Add(file.text)
 	}
-	f.Add("Step 1:\nA d\n")
+	examples, _ := filepath.Glob(filepath.Join(startFolder, "*.txt"))
+	for _, path := range examples[:fewerIfShort(len(examples), 3)] {
+		f.Add(contentOf(f, path))
+	}
 	f.Add("2 2\n[[0, 1],\n[1, 1]]")
 	f.Add("+--+\n|# |\n+--+\n")
 	f.Add("X,,X\n")

@@ -380,10 +380,21 @@ func looksLikeRule(text string) bool {
 	return strings.Trim(name, "BS/") != ""
 }
 
+// A rule such as LifeHistory or B36/S23History plays as the rule without the suffix.
+// Its files have more states, which only record where cells have lived.
+const historySuffix = "HISTORY"
+
+func isHistoryRule(name string) bool {
+	return strings.HasSuffix(name, historySuffix) && !strings.HasPrefix(name, "IMMIGRATION")
+}
+
 // parseRuleName reads a rule as splitRule returns it, in any notation.
 func parseRuleName(name string) (rule, error) {
+	if isHistoryRule(name) {
+		name = strings.TrimSuffix(name, historySuffix)
+	}
 	switch name {
-	case "LIFE", "CONWAY", "LIFEHISTORY":
+	case "LIFE", "CONWAY":
 		return conway(), nil
 	case "IMMIGRATION":
 		r := conway()

@@ -110,18 +110,6 @@ func (s stack) board(i int) *board {
 
 // The marks.
 
-// commonest returns at most n keys of a count, the highest first. Ties go by the keys themselves.
-func commonest[K cmp.Ordered](times map[K]int, n int) []K {
-	keys := make([]K, 0, len(times))
-	for key := range times {
-		keys = append(keys, key)
-	}
-	slices.SortFunc(keys, func(a, b K) int {
-		return cmp.Or(cmp.Compare(times[b], times[a]), cmp.Compare(a, b))
-	})
-	return keys[:min(n, len(keys))]
-}
-
 // swappedMarks returns the pairs of characters that most often take each
 // other's place in lines of one length.
 func swappedMarks(screen string) []marks {
