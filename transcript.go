@@ -136,7 +136,7 @@ func findSizedBoards(screens []string, told hints) (*printout, error) {
 	var loneBoard *printout
 	for _, r := range readings {
 		if !r.knows(sizeTopic) || slices.Contains(tried, r.size()) {
-			continue
+			continue // A search is slow, so none is made twice.
 		}
 		tried = append(tried, r.size())
 		switch p := findBoards(screens, r.size(), told.marks); {
@@ -178,7 +178,7 @@ func fitting(readings []reading, p *printout) []reading {
 func firstHeading(screen string) (offset int, ok bool) {
 	for lines := scanLines(screen); lines.next(); {
 		if len(lines.line) > maxPromptLength {
-			continue
+			continue // It would take long to read, and is no heading.
 		}
 		labels := labelsIn(lines.line)
 		if len(labels) == 0 {
@@ -257,7 +257,7 @@ func withAdvice(err error, p *printout, screen string) error {
 	if p != nil && p.sized {
 		return err
 	}
-	repair, _ := restoreBlanks(screen, 0)
+	repair := restoreBlanks(screen, 0)
 	if repair.needsSize && findBoards([]string{repair.screen}, image.Point{}, repair.marks).isConvincing() {
 		return errors.New("its rows seem to have lost the blanks at their ends; pass -size")
 	}
@@ -329,7 +329,7 @@ func decoded(text string) string {
 // rubbedOut takes away each backspace, and the character before it on its line.
 func rubbedOut(text string) string {
 	if !strings.Contains(text, "\b") {
-		return text
+		return text // This spares a copy of four times its size.
 	}
 	var shown []rune
 	for _, r := range text {
@@ -371,7 +371,7 @@ var (
 )
 
 // withLinesRestored gives headings and answers their lines back, in a transcript
-// that was pasted as one paragraph.
+// that was pasted as one paragraph. It leaves a huge one alone, which would take long.
 func withLinesRestored(screen string) string {
 	if strings.Contains(strings.TrimSpace(screen), "\n") || len(screen) > maxHead {
 		return screen
@@ -394,7 +394,8 @@ func respelled(screen string) string {
 			"true,", "1,", "true]", "1]", "false,", "0,", "false]", "0]",
 		).Replace(screen)
 	}
-	// An emoji fills two columns, so beside it a dead cell is two blanks.
+	// An emoji fills two columns, so beside it a dead cell is two blanks. Most
+	// screens lack one or the other, and are spared the copy.
 	if !strings.Contains(screen, "  ") || !strings.ContainsFunc(screen, isWide) {
 		return screen
 	}
@@ -583,7 +584,7 @@ func (r runReader) firstSequence() (sequence, error) {
 		i := c.end
 		h := c.headings[i]
 		due := c.firstStep + len(c.steps)
-		inOrder := h.given && h.step == due
+		inOrder := h.step == due
 		if i > start && !inOrder && r.startsOver(c, i) {
 			c.restarts = true
 			break
@@ -593,9 +594,9 @@ func (r runReader) firstSequence() (sequence, error) {
 		if err := r.checkStrays(i, usual); err != nil && !vouched {
 			return sequence{}, err
 		}
-		shownAgain := i > start && h.given && h.step == due-1
+		shownAgain := h.given && h.step == due-1
 		switch {
-		case i > start && !inOrder && r.isFinalState(c, i):
+		case i > start && r.isFinalState(c, i):
 			c.final = []int{i}
 		case shownAgain && r.slots.same(i, i-1):
 		case shownAgain && len(c.steps) == 1 && !r.reading.asksTheRule():
@@ -653,8 +654,8 @@ func (r runReader) asksAgainIn(in interlude) bool {
 	return shows(askSurvive) && shows(askDistance)
 }
 
-// isFinalState reports whether board i, which has no new number, is the run's last
-// word: it is announced as that, or only repeats the last step in another way.
+// isFinalState reports whether board i is the run's last word. It has no new number,
+// and is announced as the end or only repeats the last step in another way.
 func (r runReader) isFinalState(c sequence, i int) bool {
 	in := r.interludes[i]
 	h := c.headings[i]
@@ -749,7 +750,7 @@ func (r runReader) checkEnd(c sequence) (partial bool, err error) {
 		in = slices.Concat(in[:i], slices.DeleteFunc(slices.Clone(in[i:]), isForeign))
 	}
 	due := c.firstStep + len(c.steps)
-	begins := slices.IndexFunc(in, func(n note) bool { return n.hasStep && n.step >= due })
+	begins := slices.IndexFunc(in, func(n note) bool { return n.step >= due })
 	headsItsBoards := c.headings[c.end-1].given && c.headings[c.end-1].offset < r.passages[c.end-1].start
 	if headsItsBoards && begins < 0 && !in.closes() {
 		return false, nil // Any rows are then a table about the last step.
@@ -768,7 +769,7 @@ func (r runReader) checkEnd(c sequence) (partial bool, err error) {
 	switch {
 	case 2*rows >= r.slots.height && !isCutOff:
 		return false, r.errStrays(offset)
-	case headsItsBoards && begins >= 0 && in[begins+1:].pauses() > 0:
+	case begins >= 0 && in[begins+1:].pauses() > 0:
 		return false, r.errorAt(in[begins].offset, errors.New("no board follows this heading"))
 	case !headsItsBoards && r.usualPauses() > 0 && in.pauses() == 2*r.usualPauses():
 		return false, r.errorAt(in[len(in)-1].offset, errMissingBoard)
@@ -817,7 +818,7 @@ func (r runReader) withoutRepeats(c sequence) (once sequence, announced bool) {
 	for k, i := range c.steps {
 		in := r.interludes[i]
 		isTwice := same(k) && !same(k-1) && !same(k+1)
-		isGoodbye := k == len(c.steps)-1 && in.has(func(n note) bool { return n.isClosing && n.claim == nil })
+		isGoodbye := k == len(c.steps)-1 && in.has(func(n note) bool { return n.isClosing })
 		switch {
 		case isTwice && k == 1 && !c.headings[c.steps[0]].given:
 			once.steps = []int{i}
@@ -849,7 +850,7 @@ func (r runReader) runOf(c sequence, partial bool) shownRun {
 		i := found.printed[k]
 		found.takeClaim(r.interludes[i], k)
 		found.enters = append(found.enters, r.typedIn(r.interludes[i])+"\n"...)
-		if k < found.boards && !c.headings[i].given {
+		if !c.headings[i].given {
 			found.seams = append(found.seams, r.seamsAbove(found, k, usualPauses)...)
 		}
 	}
@@ -858,7 +859,7 @@ func (r runReader) runOf(c sequence, partial bool) shownRun {
 	// Only a closing line or a new step below the last pause shows that its Enter was taken.
 	pause := slices.IndexFunc(last, func(n note) bool { return n.isPause })
 	goesOn := pause >= 0 && (last[pause:].closes() || last[pause:].has(func(n note) bool {
-		beginsStep := n.hasStep && n.step >= c.firstStep+found.boards
+		beginsStep := n.step >= c.firstStep+found.boards
 		return beginsStep || strings.HasPrefix(n.text, "Board has stabiliz") // A cut may leave no more.
 	}))
 	if typed := r.typedIn(last); typed != "" || partial || goesOn {

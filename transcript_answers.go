@@ -46,12 +46,7 @@ func (r reading) asksTheRule() bool { return r.asks(askSurvive) }
 func (r reading) accepted(q question) string { return r.tries[q][len(r.tries[q])-1] }
 
 // size is zero if it is not known.
-func (s settings) size() image.Point {
-	if !s.knows(sizeTopic) {
-		return image.Point{}
-	}
-	return image.Pt(s.width, s.height)
-}
+func (s settings) size() image.Point { return image.Pt(s.width, s.height) }
 
 // answer is what a person would type at q to get these settings.
 func (s settings) answer(q question) string {
@@ -548,7 +543,7 @@ func (p pricer) priceOfRefusing(a attempt, i int, answer string) int {
 func (p pricer) priceOfPassing(a attempt, i int) int {
 	e := p.exchanges[i]
 	if p.script != nil {
-		if e.topic != noTopic && e.waits && !e.isRefused {
+		if e.topic != noTopic && e.waits {
 			return priceOfNoAnswer
 		}
 		return priceOfTitle

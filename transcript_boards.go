@@ -28,7 +28,7 @@ const (
 	cleared    = "\x7f" // A line of this stands where the screen was cleared.
 )
 
-// maxHead is how much text may stand above the first board.
+// maxHead is how much text may stand above the first board. It bounds the time that a search takes.
 const maxHead = 4 << 20
 
 // A lineScanner goes through the lines of a screen.
@@ -291,7 +291,7 @@ func templatesIn(screen string, m marks) []template {
 	covered := 0
 	for lines := scanLines(screen); lines.next() && lines.start <= maxHead && covered < enoughCovered; {
 		if k.countMarks(lines.line) <= len(lines.line)/mostBytesToAMark {
-			continue
+			continue // Prose is spared the masking.
 		}
 		k.mask(lines.line)
 		start, end := bodyOf(k.outline)
@@ -349,10 +349,11 @@ const mostMarksInAPrompt = 3
 const fewestSlotsAmongText = 4
 
 // match returns the column at which a line has the template's body, and leaves the line's cells in k.
+// If the line is no row, before is a misfit.
 func (t template) match(k *masker, line string) (column int, before, after fit) {
 	longest := utf8.UTFMax * (len(t.before) + len(t.body) + len(t.after) + 1)
 	if k.countMarks(line) < len(t.slots) || (len(t.slots) < fewestSlotsAmongText && len(line) > longest) {
-		return 0, misfit, misfit
+		return 0, misfit, misfit // Most lines are spared the masking.
 	}
 	k.mask(line)
 	outline := k.outline
@@ -376,12 +377,11 @@ func (t template) matchAt(outline []byte, column int) (before, after fit) {
 	if string(outline[:column]) == t.before && string(outline[end:]) == t.after {
 		return usualFit, usualFit
 	}
-	before = t.fitOf(backwards(string(outline[:column])), backwards(t.before))
 	after = t.fitOf(string(outline[end:]), t.after)
-	if before == misfit || after == misfit {
+	if after == misfit {
 		return misfit, misfit
 	}
-	return before, after
+	return t.fitOf(backwards(string(outline[:column])), backwards(t.before)), after
 }
 
 func backwards(outline string) string {
@@ -589,7 +589,7 @@ func (t template) printoutsOf(screen string, size image.Point) []*printout {
 		for _, b := range groups {
 			apart += int(bit(b.height() == height))
 		}
-		mayTouch := height == size.Y || (!sized && apart >= max(2, len(groups)/2))
+		mayTouch := height == size.Y || apart >= max(2, len(groups)/2)
 		for i, b := range groups {
 			end := b.first + height*b.boards(height, mayTouch, i == len(groups)-1)
 			for first := b.first; first < end; first += height {
@@ -602,6 +602,7 @@ func (t template) printoutsOf(screen string, size image.Point) []*printout {
 			continue
 		}
 		p.lenses = p.findLenses(size)
+		// No game is larger than maxSide, which bounds the memory that judging takes.
 		if len(p.lenses) > 0 && max(p.size().X, p.size().Y) <= maxSide {
 			printouts = append(printouts, p)
 		}
@@ -686,7 +687,7 @@ func (s *boardSearch) tryRepairs(screen string) {
 	sized := s.size != image.Point{}
 	unrepaired := len(s.all)
 	if !s.best.isConvincing() || s.best.dead == ' ' {
-		if repair, ok := restoreBlanks(screen, s.size.X); ok && (sized || !repair.needsSize) {
+		if repair := restoreBlanks(screen, s.size.X); sized || !repair.needsSize {
 			s.try(repair.screen, []marks{repair.marks})
 		}
 	}
@@ -814,7 +815,7 @@ func (s stack) through(v lens, boards []int) stack {
 	asPrinted := v.width == s.width && v.height == s.height && !v.inverted
 	var row []byte
 	for _, i := range boards {
-		if asPrinted {
+		if asPrinted { // Copying is much quicker than going cell by cell.
 			seen.cells = append(seen.cells, s.packed(i)...)
 			continue
 		}
@@ -1006,7 +1007,7 @@ func showsPitch(varying []int, pitch int) bool {
 // survey of the rows inside, and the columns of the frame's two sides.
 func (p *printout) frameOfLiveMarks() (inner survey, left, right int, ok bool) {
 	bottom := p.slots.height - 1
-	if bottom < 2 || !p.changes() {
+	if !p.changes() {
 		return survey{}, 0, 0, false
 	}
 	inner = p.slots.survey(1, bottom-1)
@@ -1052,7 +1053,8 @@ func (p *printout) croppedLenses(whole lens, varying []int) []lens {
 		v.width -= left + right
 		v.top += above
 		v.height -= above + below
-		if v == whole || v.height < 1 {
+		isTriedAlready := v == whole
+		if isTriedAlready || v.height < 1 {
 			return
 		}
 		v.doubt = fmt.Errorf("the outermost cells are never alive, or always, and without them the run is right; "+
@@ -1088,11 +1090,12 @@ type blankRepair struct {
 	needsSize bool
 }
 
-// restoreBlanks repairs rows of a mark among blanks. The width is 0 if it is not known.
-func restoreBlanks(screen string, width int) (blankRepair, bool) {
+// restoreBlanks repairs rows of a mark among blanks. The width is 0 if it is
+// not known. If there is nothing that it can repair, the screen it returns is empty.
+func restoreBlanks(screen string, width int) blankRepair {
 	live, ok := rowsOfOneMark(screen)
 	if !ok {
-		return blankRepair{}, false
+		return blankRepair{}
 	}
 	lines := strings.Split(screen, "\n")
 	whole := lines[:len(lines)-1] // What the last line lacks is cut off, and not blank.
@@ -1108,9 +1111,9 @@ func restoreBlanks(screen string, width int) (blankRepair, bool) {
 	if trimmed {
 		padRows(whole, isRow, max(longest, width*pitchAmongBlanks(screen, live)))
 	} else if !padStrippedBoards(whole, isRow, longest) {
-		return blankRepair{}, false
+		return blankRepair{}
 	}
-	return blankRepair{screen: strings.Join(lines, "\n"), marks: marks{live, ' '}, needsSize: trimmed}, true
+	return blankRepair{screen: strings.Join(lines, "\n"), marks: marks{live, ' '}, needsSize: trimmed}
 }
 
 // pitchAmongBlanks is 2 if a blank follows each cell, so that no two live marks touch.

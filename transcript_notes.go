@@ -191,9 +191,6 @@ func (in interlude) interpret(habits map[string]bool, screen string) {
 	inBacktrace := false
 	for i := range in {
 		n := &in[i]
-		if n.strayRows > 0 {
-			continue
-		}
 		words := strings.ToLower(n.text[:min(len(n.text), maxPromptLength)])
 		n.isHabit = habits[maskNumbers(n.text)]
 		n.isPause = isPause(words)
