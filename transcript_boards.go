@@ -801,7 +801,7 @@ type lens struct {
 
 const (
 	maxPitch  = 8
-	maxMargin = 8 // This many blanks may stand on a side of a row without being cells.
+	maxMargin = 8 // This many blanks may indent a row, or pad every line, without being cells.
 )
 
 // through returns some of the boards as a lens sees them.
@@ -939,8 +939,7 @@ func (p *printout) lensesOfSize(size image.Point) []lens {
 		for left := range maxMargin + 1 {
 			v := lens{left: left, top: top, pitch: pitch, width: size.X, height: size.Y}
 			mayHaveMargins := p.hasBlank() || bordered
-			fills := spare(v) == 0 || (mayHaveMargins && spare(v) <= 2*maxMargin)
-			if fills && p.holds(s, v) {
+			if (spare(v) == 0 || mayHaveMargins) && p.holds(s, v) {
 				lenses = append(lenses, v)
 			}
 		}
