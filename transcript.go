@@ -891,7 +891,7 @@ func (r runReader) seamsAbove(found shownRun, k, usualPauses int) []seam {
 		return []seam{{board: k, doubt: r.errorAt(r.passages[i].start, errMissingBoard)}}
 	}
 	at := slices.IndexFunc(in, note.isNew)
-	if at < 0 || in.closes() {
+	if at < 0 {
 		return nil
 	}
 	isFromTheHead := func(n note) bool { return n.isNew() && r.interludes[0].hasLineLike(n) }

@@ -511,6 +511,84 @@ func TestRefusalsAreMatchedToAScript(t *testing.T) {
 	}
 }
 
+// Sketches. A sketch is a transcript in short, for a case that turns on a line or
+// two. In it, <0> to <3> stand for the boards of handout.txt, and <3 slip> or
+// <0 stars> for one of them in another form.
+
+func handoutPictures() []string {
+	return []string{
+		"..*..*.. **.****. .**..*.* ........ **....** ..**.*.*",
+		".***.**. *..*.... ****.*.. *.*....* .**...** .**....*",
+		".****... *....**. *..**... *......* *..*..** .**...**",
+		".*****.. *....*.. **..***. **.**.** *.*..... .**...**",
+	}
+}
+
+// formsOf returns the ways that a sketch can show a board, by what follows its number.
+func formsOf(b *board) map[string]string {
+	plain := inHandoutMarks(b)
+	stars := draw(b, "*", " ", "")
+	slipped := b.clone()
+	flip(slipped, b.width-1, b.height-1)
+	return map[string]string{
+		"":          plain,
+		" slip":     inHandoutMarks(slipped),
+		" torn":     plain[:len(plain)-len(" A\n")] + "\n",
+		" half":     plain[:len(plain)/2],
+		" folded":   strings.ReplaceAll(plain, "\n", "") + "\n",
+		" spread":   strings.ReplaceAll(strings.TrimSpace(plain), "\n", "\n\n"),
+		" digits":   draw(b, "1", "0", " "),
+		" negative": draw(b, " ", "#", " "),
+		" stars":    stars,
+		" trimmed":  replace(stars, "(?m) +$", ""),
+		" stripped": strings.TrimSpace(stars) + "\n",
+	}
+}
+
+// filledIn returns the transcript that a sketch stands for.
+func filledIn(sketch string) string {
+	s := drawnRun(handoutPictures()...)
+	parts := []string{
+		"<questions>", s.questions(),
+		"<steps>", s.steps("A", "d", " "),
+		"<pause>", pausePrompt + "\n",
+		"<menu>", "Glider:\n.#..\n..#.\n###.\nBlock:\n....\n.##.\n.##.\n",
+		"<empty>", inHandoutMarks(newBoard(s.width, s.height)),
+		"<one cell>", inHandoutMarks(paste(newBoard(s.width, s.height), picture("*"), 3, 3)),
+	}
+	for i, b := range s.grids {
+		for form, text := range formsOf(b) {
+			parts = append(parts, fmt.Sprintf("<%d%s>", i, form), text)
+		}
+	}
+	return strings.NewReplacer(parts...).Replace(sketch)
+}
+
+// A sketchCase has a script if -answers is to be given.
+type sketchCase struct{ name, sketch, flags, script, verdict string }
+
+func (c sketchCase) run(t *testing.T) {
+	var answers []string
+	if c.script != "" {
+		answers = []string{"-answers", tempFile(t, "script.txt", c.script)}
+	}
+	verdictBegins(t, check(t, filledIn(c.sketch), c.flags, answers...), c.verdict)
+}
+
+func TestWhereARunEnds(t *testing.T) {
+	cases := []sketchCase{
+		{
+			name:    "a final state, and then another run",
+			sketch:  "<0>\n<1>\n<2>Final state:\n<2>\n<0>\n<1>",
+			flags:   "-rule Life",
+			verdict: `not judged: line 21: after "Final state:" the board is not the next step`,
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, c.run)
+	}
+}
+
 func FuzzTranscript(f *testing.F) {
 	s := rightRun(21, 4, 4)
 	const claim = "Step 4 repeats step 3 (period 1).\nBoard has stabilized, final state:\n"
