@@ -257,6 +257,9 @@ func promptsIn(head []string) []exchange {
 				exchanges[last].waits = true
 				continue
 			}
+			if _, isHeading := firstHeading(prompt); isHeading {
+				continue // "Step 0:" ends as a prompt does, but reads no line of a script.
+			}
 			waits := strings.ContainsAny(prompt[len(prompt)-1:], separators)
 			exchanges = append(exchanges, exchange{prompt: prompt, waits: waits})
 		}
@@ -619,10 +622,14 @@ func (p pricer) readingsOf(a attempt) []reading {
 
 // withScript returns the readings of a transcript whose script is known.
 func withScript(echoed []reading, prompts []exchange, given settings, script []string) []reading {
+	readings := cheapestReadings(prompts, given, script)
 	if len(echoed) > 0 && echoed[0].notIn(script) == "" {
+		// A program that confirms some of its answers only seems to echo.
+		if len(readings) > 0 && readings[0].price < echoed[0].price {
+			return append(readings, echoed...)
+		}
 		return echoed
 	}
-	readings := cheapestReadings(prompts, given, script)
 
 	// A program may also ask again without a word, or ask nothing at all.
 	silent, ok := answeredAsWeWould(script, given)

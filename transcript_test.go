@@ -575,6 +575,29 @@ func (c sketchCase) run(t *testing.T) {
 	verdictBegins(t, check(t, filledIn(c.sketch), c.flags, answers...), c.verdict)
 }
 
+// Each of these programs accepts 8x6, 2 3, 3, 1 and 20, or those of them that it asks for.
+func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
+	cases := []struct{ name, questions, script string }{
+		{
+			name:      "no echo, and a refusal just above the first heading",
+			questions: "Size: Survive: Birth: Distance: Error, re-enter: ",
+			script:    "8x6\n2 3\n3\n2\n1\n",
+		},
+		{
+			name:      "no echo, but some answers confirmed",
+			questions: "Size: Survive: Survive: 2 3\nBirth: Birth: 3\nDistance: Tiles: Tiles: 20\n",
+			script:    "8x6\n2 3\n3\n1\n20\n",
+		},
+	}
+	for _, c := range cases {
+		start := c.questions + "Step 0:\n<0>Step 1:\n"
+		right := sketchCase{sketch: start + "<1>", script: c.script, verdict: "ok, 1 steps\n"}
+		slipped := sketchCase{sketch: start + "<1 slip>", script: c.script, verdict: "wrong at step 1, row 6, column 8:"}
+		t.Run(c.name, right.run)
+		t.Run(c.name+", with a slip", slipped.run)
+	}
+}
+
 func TestWhereARunEnds(t *testing.T) {
 	cases := []sketchCase{
 		{
