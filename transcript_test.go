@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"math/rand/v2"
 	"path/filepath"
@@ -355,6 +356,7 @@ func TestAPlainClaimCountsWhereverItStands(t *testing.T) {
 		"The board has stabilized!",
 		"No change, so the board is stable.",
 		"The board is stable (no change).",
+		"The board is stable: no change",
 	}
 	for _, line := range lines {
 		t.Run(line, func(t *testing.T) {
@@ -579,6 +581,68 @@ func (c sketchCase) run(t *testing.T) {
 func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
 	cases := []struct{ name, questions, script string }{
 		{
+			name:      "no size",
+			questions: "S: 2 3\nB: 3\nD: 1\nT: 20\n",
+		},
+		{
+			name:      "a distance in cells",
+			questions: "Size: 8x6\nSurvive: 2 3\nBirth: 3\nHow many cells away? 1\nTiles: 20\n",
+		},
+		{
+			name:      "both lists in the words of birth",
+			questions: "Size: 8x6\nNot to become dead: 2 3\nTo become alive: 3\nDistance: 1\nTiles: 20\n",
+		},
+		{
+			name:      "both lists in the words of survival",
+			questions: "Size: 8x6\nTo stay alive: 2 3\nNot to stay dead: 3\nDistance: 1\nTiles: 20\n",
+		},
+		{
+			name:      "a title with a number, and no colons",
+			questions: "Version: 2\nN\n8x6\nS\n2 3\nB\n3\nD\n1\nT\n20\n",
+		},
+		{
+			name: "a title in the words of a list, and every answer confirmed",
+			questions: "Cells stay or die\nS: 2 3\nYou chose: 2 3\nB: 3\nYou chose: 3\nD: 1\nYou chose: 1\nT: 20\n" +
+				"You chose: 20\n",
+		},
+		{
+			name:      "a title in the words of a list, and refusals without a word",
+			questions: "Cells stay or die\nN: 30\nN: 8x6\nS: 2 3\nB: x\nB: 3\nD: 1\n",
+		},
+		{
+			name:      "a distance too great, refused without a word",
+			questions: "Version: 2\nN: 8x6\nS: 2 3\nB: 3\nD: 14\nD: 1\nT: 20\n",
+		},
+		{
+			name:      "a refusal in new words",
+			questions: "Version: 2\nN: 8x6\nS: 2 3\nB: 3\nD: 1\nT: 40\nError!\nOther: 20\n",
+		},
+		{
+			name:      "no echo, and a size refused without a word",
+			questions: "N: N: S: B: D: T: ",
+			script:    "30\n8x6\n2 3\n3\n1\n20\n",
+		},
+		{
+			name:      "no echo, and a distance refused without a word",
+			questions: "Cells stay or die\nN: S: B: D: D: T: ",
+			script:    "8x6\n2 3\n3\n14\n1\n20\n",
+		},
+		{
+			name:      "no echo, and two refusals in unknown words",
+			questions: "N: S: B: Again: D: T: Again: ",
+			script:    "8x6\n2 3\nx\n3\n1\n40\n20\n",
+		},
+		{
+			name:      "no echo, and two refusals without a word",
+			questions: "Setup:\nN: N: S: B: B: D: ",
+			script:    "0\n8x6\n2 3\nx\n3\n1\n",
+		},
+		{
+			name:      "no echo, but numbers that might be one",
+			questions: "Version: 2\nS: S: 2 3\nB: D: T: T: 20\n",
+			script:    "2 3\n3\n1\n20\n",
+		},
+		{
 			name:      "no echo, and a refusal just above the first heading",
 			questions: "Size: Survive: Birth: Distance: Error, re-enter: ",
 			script:    "8x6\n2 3\n3\n2\n1\n",
@@ -598,6 +662,308 @@ func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
 	}
 }
 
+func TestQuestionsThatMayMislead(t *testing.T) {
+	cases := []sketchCase{
+		{
+			name:    "only the second list is named",
+			sketch:  "Size: 8x6\nFirst list: 3\nBirth: 2 3\nDistance: 1\nTiles: 20\n<steps>",
+			verdict: "not judged: it is not clear which answers",
+		},
+		{
+			name:    "no size, and no list named",
+			sketch:  "First list: 3\nSecond list: 2 3\nDistance: 1\nTiles: 20\n<steps>",
+			verdict: "not judged: it is not clear which answers",
+		},
+		{
+			name:    "the boards go with an answer that was refused",
+			sketch:  "Size: 8x6\nSurvive: 2 3\nBirth: 3\nDistance: 1\nTiles: 20\nError, re-enter: 10\n<steps>",
+			verdict: "not judged: it is not clear which answers",
+		},
+		{
+			name:    "the boards go with a line of the script that was refused",
+			sketch:  "Size: Survive: Birth: Distance: Tiles: Error, re-enter: <steps>",
+			verdict: "not judged: it is not clear which answers",
+			script:  "8x6\n2 3\n3\n1\n20\n10\n",
+		},
+		{
+			name:    "a size in the title",
+			sketch:  "Largest size: 20\nN: 8x6\nSeed: 7\nS: 2 3\nB: 3\nSeed: 7\nD: 1\nT: 20\n<steps>",
+			verdict: "not judged:",
+		},
+		{
+			name:    "titles that wait for nothing",
+			sketch:  "Cells stay alive or die.\nDead cells are born.\nLevel: 1\n<steps>",
+			verdict: "not judged: it does not show its answers",
+		},
+		{
+			name:    "titles that name no list",
+			sketch:  "Welcome:\nOptions:\nLevel: 1\n<steps>",
+			verdict: "not judged: it shows no questions",
+		},
+		{
+			name:    "its own questions, the first like one for a list",
+			sketch:  "Frames to keep: 5\nDelay: 3\nZoom: 1\nCells: 50\n<steps>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "its own questions, the second like one for a list",
+			sketch:  "Delay: 5\nShade of the dead: 3\nZoom: 1\nCells: 50\n<steps>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "its own question, asked again",
+			sketch:  "Delay: 0\nError, re-enter: 5\n<steps>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "only our question for the tiles, asked again",
+			sketch:  "Number of live tiles: 30\nError, re-enter: 20\n<steps>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, c.run)
+	}
+}
+
+func TestBoardsThatAreHardToFind(t *testing.T) {
+	cases := []sketchCase{
+		{
+			name:    "another size, asked below what looks like a heading",
+			sketch:  "Round 1\nSize: 9\nSurvive: 2 3\nBirth: 3\nDistance: 1\n<0>\n<1>",
+			verdict: "not judged: its boards seem to be 8x6, and not 9x9",
+		},
+		{
+			name:    "folded, under a menu of patterns",
+			sketch:  "<menu><questions>Step 0:\n<0 folded>Step 1:\n<1 folded>Step 2:\n<2 folded>",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "folded, under a number that heads nothing",
+			sketch:  "Version 1\n<questions>Step 0:\n<0 folded>Step 1:\n<1 folded>Step 2:\n<2 folded>",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "folded, under an example that is not",
+			sketch:  "Example:\n<3><questions>Step 0:\n<0 folded>Step 1:\n<1 folded>Step 2:\n<2 folded>",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "folded, and only one",
+			sketch:  "..*..*..**.****..**..*.*........**....**..**.*.*\n",
+			verdict: "not judged: it has lines of 48 marks",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "back to back, in the size that the program's own question gives",
+			sketch:  "Board size: 8x6\n<0><1><2><3>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "one, under a menu of patterns",
+			sketch:  "<menu><questions>Step 0:\n<0>Segmentation fault\n",
+			verdict: "not judged: fewer than two boards;",
+		},
+		{
+			name:    "one that is tall, as its size says",
+			sketch:  "<0><1>",
+			verdict: "not judged: fewer than two boards;",
+			flags:   "-rule Life -size 8x12",
+		},
+		{
+			name:    "one that is empty, in color",
+			sketch:  "\x1b[32m<empty>",
+			verdict: "not judged: fewer than two boards;",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "none, but a banner",
+			sketch:  "<questions>* * * * *\n* . . . *\n* * * * *\nSegmentation fault\n",
+			verdict: "not judged: fewer than two boards;",
+		},
+		{
+			name:    "none, but two lone rows",
+			sketch:  "<questions>Survive\n0 0 1 1 0\nBirth\n0 0 0 1 0\nSegmentation fault\n",
+			verdict: "not judged: fewer than two boards;",
+		},
+		{
+			name:    "none, but a ruled line",
+			sketch:  "******************************\nSegmentation fault\n",
+			verdict: "not judged: fewer than two boards;",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "frozen, in color",
+			sketch:  "\x1b[32m<0>\n<0>\n<0>",
+			verdict: "wrong at step 1,",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "frozen, and two rows high",
+			sketch:  "Step 0:\n**.*..\n.*..**\nStep 1:\n**.*..\n.*..**\n",
+			verdict: "wrong at step 1,",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "one row high, as their size says",
+			sketch:  ".*****..\n\n..***...\n\n...*....\n",
+			verdict: "ok, 2 steps\n",
+			flags:   "-rule Life -size 8x1",
+		},
+		{
+			name:    "narrower than their size says",
+			sketch:  "<0 stars>Next:\n<1 stars>",
+			verdict: "not judged: its boards seem to be 8x6, and not 9x6",
+			flags:   "-rule Life -size 9x6",
+		},
+		{
+			name:    "trimmed",
+			sketch:  "<0 trimmed>Next:\n<1 trimmed>Next:\n<2 trimmed>Next:\n<3 trimmed>",
+			verdict: "not judged: its rows seem to have lost the blanks",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "stripped, and misnumbered",
+			sketch:  "Step 0:\n<0 stripped>Step 1:\n<1 stripped>Step 3:\n<2 stripped>",
+			verdict: "not judged: line 15: the board of step 3",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "spread out, and parted only by clearing the screen",
+			sketch:  "\x1b[2J<0 spread>\x1b[2J<1 spread>\x1b[2J<2 spread>",
+			verdict: "ok, 2 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "under a dump of a few in other marks",
+			sketch:  "Old:\n<0 digits>New:\n<1 digits><steps>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "under a menu in other marks",
+			sketch:  "<menu><steps>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "with a stray row under two of the four",
+			sketch:  "Step 0:\n<0>Step 1:\n<1>A d A d d\nStep 2:\n<2>d d A d A\nStep 3:\n<3>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "with short last rows, and no line end after the second",
+			sketch:  "<0>A d A d d\n\n<1>d d A d A",
+			verdict: "not judged: its boards have rows of other lengths",
+			flags:   "-rule Life",
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, c.run)
+	}
+}
+
+func TestWhichBoardsAreSteps(t *testing.T) {
+	cases := []sketchCase{
+		{
+			name:    "a number below the last board alone",
+			sketch:  "<0>\n<1>\n<2>\n<3 slip>Generation 4 is next.\n",
+			verdict: "wrong at step 3, row 6, column 8:",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "only the first is numbered, and the last is mentioned",
+			sketch:  "<questions>Step 1:\n<1>Next:\n<2>Next:\n<3>Stopped after step 3\n",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "two that are numbered in a sentence",
+			sketch:  "<questions>This is step 1:\n<1>This is step 2:\n<2>",
+			verdict: "ok, 1 steps\n",
+		},
+		{
+			name:    "a number in a claim",
+			sketch:  "<questions>This is step 1:\n<1>This is step 2:\n<2>The board has stabilized at step 2.\n",
+			verdict: "wrong at step 2: claims",
+		},
+		{
+			name:    "bare numbers above the numbers of the columns",
+			sketch:  "1\n0 1 2 3 4 5 6 7\n<0 digits>2\n0 1 2 3 4 5 6 7\n<1 digits>3\n0 1 2 3 4 5 6 7\n<3 digits>",
+			verdict: "wrong at step 3,",
+			flags:   "-rule Life",
+		},
+		{
+			name: "the rule repeated in the words that asked for it",
+			sketch: "Size: 8x6\nSurvive: 2 3\nBirth: 3\nDistance: 1\nStep 0:\n<0>Survive: 2 3\nDistance: 1\n" +
+				"Step 1:\n<1 slip>",
+			verdict: "wrong at step 1, row 6, column 8:",
+		},
+		{
+			name:    "a damaged board below the only number",
+			sketch:  "<questions>Step 0:\n<0>Next:\n<1 torn>Next:\n<2>Next:\n<3>",
+			verdict: "not judged: line 14: these rows do not make a board",
+		},
+		{
+			name:    "two boards that are both step 0",
+			sketch:  "<questions>Step 0:\n<0>Step 0:\n<1>Step 1:\n<2>",
+			verdict: "not judged: line 13: the board of step 0",
+		},
+		{
+			name:    "a closing line in the place of one number",
+			sketch:  "<questions>Step 0:\n<0>Step 1:\n<1>Last generation:\n<2>Step 3:\n<3>",
+			verdict: "ok, 3 steps\n",
+		},
+		{
+			name:    "a closing line above a board shown again",
+			sketch:  "<0>\n<1>Last generation:\n<1>\n<2>\n<3>",
+			verdict: `not judged: line 14: after "Last generation:"`,
+			flags:   "-rule Life",
+		},
+		{
+			name:    "an empty board before the start",
+			sketch:  "<questions><empty>\n<0>\n<1>",
+			verdict: "ok, 1 steps\n",
+		},
+		{
+			name:    "nothing but empty boards",
+			sketch:  "<questions>Start:\n<empty>Step 1:\n<empty>Step 2:\n<empty>",
+			verdict: "wrong at step 0: 0 live tiles",
+		},
+		{
+			name:    "the start twice, and then a still board",
+			sketch:  "Start:\n<one cell>Next:\n<one cell>Next:\n<empty>Next:\n<empty>Next:\n<empty>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "the start twice, and nothing else",
+			sketch:  "<questions>Step 0:\n<0>Next:\n<0>",
+			verdict: "not judged: fewer than two boards, apart from",
+		},
+		{
+			name:    "two shown twice, and only the second explained",
+			sketch:  "Next:\n<0>Next:\n<1>Next:\n<1>Next:\n<2>Again:\n<2>Next:\n<3>",
+			verdict: "not judged: it shows some boards twice",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "a remark above a board that does not follow",
+			sketch:  "Next:\n<0>Next:\n<1>Next:\n<2>Cells moved.\nNext:\n<0>",
+			verdict: `not judged: line 22: after "Cells moved."`,
+			flags:   "-rule Life",
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, c.run)
+	}
+}
+
 func TestWhereARunEnds(t *testing.T) {
 	cases := []sketchCase{
 		{
@@ -606,9 +972,518 @@ func TestWhereARunEnds(t *testing.T) {
 			flags:   "-rule Life",
 			verdict: `not judged: line 21: after "Final state:" the board is not the next step`,
 		},
+		{
+			name:    "a final state, and then the questions again",
+			sketch:  "<questions><0>\n<1>\n<2>Final state:\n<3><questions><0>\n<1>",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "a final state under the last step's number",
+			sketch:  "<questions>Step 0:\n<0>Step 1:\n<1>Step 2:\n<2>Game over\nStep 2:\n<3>",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "a closing line above a step with its own number",
+			sketch:  "<questions>Step 0:\n<0>Step 1:\n<1>Step 2:\n<2>Step 3, the final state:\n<3 slip>",
+			verdict: "wrong at step 3, row 6, column 8:",
+		},
+		{
+			name:    "the last board a third time, in new words",
+			sketch:  "Next:\n<0>Next:\n<1>Again:\n<1>Next:\n<2>Again:\n<2>Thanks for playing:\n<2>",
+			verdict: "ok, 2 steps\n",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "a step shown again, and then a damaged one",
+			sketch:  "<questions>Step 0:\n<0><pause>Step 1:\n<1><pause>Step 1:\n<1><pause>Step 2:\n<2 torn><pause>",
+			verdict: "not judged: line 31: these rows do not make a board",
+		},
+		{
+			name: "a claim below a pause that ends as the prompts do",
+			sketch: "> 8x6\n> 2 3\n> 3\n> 1\n> 20\nStep 0:\n<0>Step 1:\n<1>Press enter >\n" +
+				"The board has stabilized.\n",
+			verdict: "wrong at step 1: claims",
+		},
+		{
+			name:    "a claim below a summary of the size",
+			sketch:  "Board size: 8x6\n<steps>Board size: 8x6\nThe board has stabilized.\n",
+			verdict: "wrong at step 3: claims",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "a step's number again below its board",
+			sketch:  "<questions>Step 0:\n<0>End of step 0\n<pause>Step 1:\n<1>End of step 1\n<pause>",
+			verdict: "ok, 1 steps\n",
+		},
+		{
+			name:    "a cut in a board whose number would stand below it",
+			sketch:  "<0>Step 0\n<1>Step 1\n<2>Step 2\n<3 half>",
+			verdict: "ok, 2 steps\n  The run was cut off in the board after step 2.",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "one more pause after a closing line",
+			sketch:  "<questions><steps>Game over\n<pause>",
+			verdict: "ok, 3 steps\n",
+		},
+		{
+			name:    "another kind of pause after the usual one",
+			sketch:  "<questions><0><pause><1><pause><2><pause>Press any key to exit\n",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "a stray row above the last pause",
+			sketch:  "<questions><0><pause><1><pause><2><pause><3>A d A d d\n<pause>",
+			verdict: "ok, 3 steps\n  The run was cut off after step 3.",
+		},
 	}
 	for _, c := range cases {
 		t.Run(c.name, c.run)
+	}
+}
+
+func TestABlankCanBeTheLiveMark(t *testing.T) {
+	text := filledIn("<0 negative>Next:\n<1 negative>Next:\n<2 negative>")
+	verdictBegins(t, check(t, text, "-rule Life -size 8x6 -marks", " #"), "ok, 2 steps\n")
+}
+
+func TestAReplayKeepsAProgramsOwnQuestionForTheSize(t *testing.T) {
+	text := filledIn("Board size:\nError, re-enter: 8x6\n<steps>")
+	verdictBegins(t, replayed(t, text, "-rule Life"), sizePrompt+"\nError: not a whole number, re-enter: 8x6\n")
+}
+
+func TestTheEntersOfARunWithNoEchoAndNoNumbers(t *testing.T) {
+	cases := []struct{ name, sketch, enters string }{
+		{name: "words after the last pause", sketch: "<0>Press enter: <1>Press enter: Goodbye\n", enters: "\n"},
+		{name: "part of a board", sketch: "<0>Press enter: <1>Press enter: \n<2 half>", enters: "\n\n"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			text := filledIn("Size: Survive: Birth: Distance: Tiles: \n" + c.sketch)
+			read, err := readTranscript(text, hints{script: []string{"8x6", "2 3", "3", "1", "20"}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			sameText(t, "the Enters", string(read.likeliestRun.enters), c.enters)
+		})
+	}
+}
+
+// -check refuses a run of one board, but -grade must know what it claims.
+func TestALoneBoardIsARun(t *testing.T) {
+	read, err := readTranscript(filledIn("<questions><0>Generation 0\nThe board has stabilized.\n"), hints{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if run := read.likeliestRun; run.boards != 1 || run.claim == nil {
+		t.Errorf("the run should have one board and a claim, but is %+v", run)
+	}
+}
+
+// The parts of the reader, one by one.
+
+func sameValue[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got %#v, want %#v", got, want)
+	}
+}
+
+func sameValues[T comparable](t *testing.T, got, want []T) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("got %#v, want %#v", got, want)
+	}
+}
+
+func TestWhatAScreenShows(t *testing.T) {
+	cases := []struct{ name, text, screen string }{
+		{name: "UTF-8 beside a byte that is not", text: "█\xb0\n█\xb1\n", screen: "█°\n█±\n"},
+		{name: "NULs in a first row", text: "*\x00*\n\x00*\x00\n", screen: "* *\n * \n"},
+		{name: "a backspace at the very start", text: "\b*.\n.*\n", screen: "*.\n.*\n"},
+		{name: "a backspace at the start of a line", text: "*.\n\b.*\n", screen: "*.\n.*\n"},
+		{name: "padding", text: "Next:  \n* *   \n", screen: "Next:\n* * \n"},
+		{name: "one blank after each line", text: "Next: \n* * \n", screen: "Next: \n* * \n"},
+		{name: "blanks after rows alone", text: "*    \n *   \n", screen: "*    \n *   \n"},
+		{name: "more blanks after words", text: "Next:    \n* *  \n", screen: "Next:    \n* *  \n"},
+		{
+			name:   "lines filled to one width",
+			text:   "Next:          \n*              \n",
+			screen: "Next:          \n*              \n",
+		},
+		{name: "emoji with no blanks to match", text: "⬛⬜\n⬜⬛\n", screen: "⬛⬜\n⬜⬛\n"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			sameValues(t, screensOf(c.text), []string{c.screen})
+		})
+	}
+}
+
+func TestMarksThatSwapBetweenTwoLines(t *testing.T) {
+	cases := []struct {
+		name, first, second string
+		swaps               []marks
+	}{
+		{name: "rows with their numbers", first: "2 *.", second: "3 .*", swaps: []marks{{'*', '.'}}},
+		{name: "ones and zeros", first: "10", second: "01", swaps: []marks{{'1', '0'}}},
+		{name: "a digit, and then a dot", first: "8", second: ".", swaps: []marks{{'8', '.'}}},
+		{name: "a dot, and then a digit", first: ".", second: "8", swaps: []marks{{'8', '.'}}},
+		{name: "two words", first: "Life", second: "Step"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			sameValues(t, swapsBetween(c.first, c.second), c.swaps)
+		})
+	}
+}
+
+// templateOf returns the template of a row in two marks, or fails if it has none.
+func templateOf(t *testing.T, row, liveAndDead string) template {
+	t.Helper()
+	live, dead := pair([]rune(liveAndDead))
+	templates := templatesIn(row+"\n"+row+"\n", marks{live, dead})
+	if len(templates) == 0 {
+		t.Fatalf("%q has no template", row)
+	}
+	return templates[0]
+}
+
+func TestLinesThatFitTheTemplateOfARow(t *testing.T) {
+	cases := []struct {
+		name, row, marks, line string
+		fits                   bool
+	}{
+		{name: "another letter as its label", row: "a #..#", marks: "#.", line: "b .#..", fits: true},
+		{name: "after a long prompt", row: "#..#", marks: "#.", line: pausePrompt + ".#..", fits: true},
+		{name: "after a prompt with dots", row: "#..#", marks: "#.", line: "More... .#..", fits: true},
+		{name: "a longer row after a prompt", row: "#..#", marks: "#.", line: "More: #..#.#.."},
+		{name: "three marks after a word", row: "#.#", marks: "#.", line: "Wait..."},
+		{name: "a line drawn across", row: "#..#", marks: "#.", line: "────"},
+		{name: "one more digit", row: "1001", marks: "10", line: "10010"},
+		{name: "one more cell after its number", row: " 2 #..#", marks: "#.", line: "3 # .#.."},
+		{name: "one more cell that touches its number", row: "2#  #", marks: "# ", line: "3## ##"},
+		{name: "two more digits after its number", row: "2 1 0 0 1", marks: "10", line: "3 1 1 0 1 0 0"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			form := templateOf(t, c.row, c.marks)
+			sameValue(t, form.fits(newMasker(form.marks), c.line), c.fits)
+		})
+	}
+}
+
+func TestARowHoldsNearlyAllTheMarksOfItsLine(t *testing.T) {
+	const line = "#.#.#.#.x#.#.#.\n"
+	sameValue(t, len(templatesIn(line+line, marks{'#', '.'})), 0)
+}
+
+func TestLinesThatResembleARow(t *testing.T) {
+	cases := []struct {
+		name, line string
+		resembles  bool
+	}{
+		{name: "a step's number", line: "10"},
+		{name: "a short row", line: "101", resembles: true},
+		{name: "a stray mark", line: "1?", resembles: true},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			sameValue(t, templateOf(t, "1001", "10").resemblesRow(c.line), c.resembles)
+		})
+	}
+}
+
+func TestStrayRowsBetweenBoards(t *testing.T) {
+	cases := []struct {
+		name, text string
+		rows       int
+	}{
+		{name: "a ruled line", text: "....\n"},
+		{name: "a short row of one mark below a row", text: "#..#.#\n....\n", rows: 2},
+		{name: "an empty line below a row", text: "#..#.#\n\n", rows: 1},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			p := printout{template: templateOf(t, "#..#.#", "#."), screen: c.text}
+			rows, _ := p.notesIn(newMasker(p.marks), passage{end: len(c.text)}).strays()
+			sameValue(t, rows, c.rows)
+		})
+	}
+}
+
+func TestShortLinesAreNoGrid(t *testing.T) {
+	sameValue(t, gridRows("1\n2\n3\n\n\n\n"), 0)
+}
+
+func TestOnlyTheLastOfBoardsThatTouchMayBeCutOff(t *testing.T) {
+	const height = 6
+	group := rowGroup{first: 0, end: 2*height + 1}
+	for isLast, boards := range map[bool]int{true: 2, false: 0} {
+		sameValue(t, group.boards(height, true, isLast), boards)
+	}
+}
+
+func TestWhatIsAFrameAndWhatAreCells(t *testing.T) {
+	cases := []struct {
+		name, first, second string // A slash ends each row of these two boards.
+		size                image.Point
+	}{
+		{
+			name:   "a frame",
+			first:  "#####/##..#/#.#.#/#####/",
+			second: "#####/#.###/##..#/#####/",
+			size:   image.Pt(3, 2),
+		},
+		{
+			name:   "a frame that stands off",
+			first:  "#  # # #  #/#  # . .  #/#  . # .  #/#  # # #  #/",
+			second: "#  # # #  #/#  . # #  #/#  # . .  #/#  # # #  #/",
+			size:   image.Pt(3, 2),
+		},
+		{
+			name:   "a frame that touches spaced cells",
+			first:  "########/##     #/#  #   #/########/",
+			second: "########/#  # # #/##     #/########/",
+			size:   image.Pt(3, 2),
+		},
+		{
+			name:   "a left side that changes",
+			first:  "#####/##..#/#.#.#/#####/",
+			second: "#####/..###/##..#/#####/",
+			size:   image.Pt(5, 4),
+		},
+		{
+			name:   "a right side that changes",
+			first:  "#####/##..#/#.#.#/#####/",
+			second: "#####/#.##./##..#/#####/",
+			size:   image.Pt(5, 4),
+		},
+		{
+			name:   "a top that changes",
+			first:  "#####/##..#/#.#.#/#####/",
+			second: "##.##/#.###/##..#/#####/",
+			size:   image.Pt(5, 4),
+		},
+		{
+			name:   "a bottom that changes",
+			first:  "#####/##..#/#.#.#/#####/",
+			second: "#####/#.###/##..#/##.##/",
+			size:   image.Pt(5, 4),
+		},
+		{
+			name:   "one live column between rows that change",
+			first:  "#..../..#../..#../...../",
+			second: "...../..#../..#../....#/",
+			size:   image.Pt(5, 4),
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			screen := strings.ReplaceAll(c.first+"Next:/"+c.second, "/", "\n")
+			sameValue(t, findBoards([]string{screen}, image.Point{}, marks{}).size(), c.size)
+		})
+	}
+}
+
+func TestABorderAroundAGivenSizeNeverChanges(t *testing.T) {
+	cases := []struct {
+		name, top, bottom string
+		printouts         int
+	}{
+		{name: "a border", top: "#####", bottom: "#####", printouts: 1},
+		{name: "a top that changes", top: "##.##", bottom: "#####"},
+		{name: "a bottom that changes", top: "#####", bottom: "##.##"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			screen := "#####\n##..#\n#.#.#\n#####\nNext:\n" + c.top + "\n#.###\n##..#\n" + c.bottom + "\n"
+			sameValue(t, len(templateOf(t, "##..#", "#.").printoutsOf(screen, image.Pt(3, 2))), c.printouts)
+		})
+	}
+}
+
+func TestWhatComesBeforeTheBestBoards(t *testing.T) {
+	twoBoards := func(screen string, start, width, height int) *printout {
+		return &printout{
+			screen:   screen,
+			slots:    stack{width: width, height: height},
+			passages: []passage{{start: start, end: start + 1}, {start: start + 1, end: start + 2}},
+			lenses:   []lens{{width: width, height: height}},
+		}
+	}
+	cases := []struct {
+		name      string
+		earlier   *printout
+		isTheRun  bool
+		uncertain bool
+	}{
+		{name: "a smaller run", earlier: twoBoards("plain", 0, 4, 4), isTheRun: true, uncertain: true},
+		{name: "long ruled lines", earlier: twoBoards("plain", 0, 80, 1)},
+		{name: "offsets in another screen", earlier: twoBoards("respelled", 0, 4, 4)},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			best := twoBoards("plain", 2, 8, 6)
+			first := firstRunAmong([]*printout{c.earlier, best}, best)
+			sameValue(t, first == c.earlier, c.isTheRun)
+			sameValue(t, first.uncertain, c.uncertain)
+		})
+	}
+}
+
+func TestLostBlanksAreRestored(t *testing.T) {
+	cases := []struct{ name, screen, repaired string }{
+		{name: "no rows", screen: "Life\n\n"},
+		{name: "trimmed rows", screen: "* *\n*\n", repaired: "* *\n*  \n"},
+		{name: "among words", screen: "Next\n* *\n*\nNext\n", repaired: "Next\n* *\n*  \nNext\n"},
+		{name: "between ruled lines", screen: "--\n* *\n*\n--\n", repaired: "--\n* *\n*  \n--\n"},
+		{name: "under a rule of the mark", screen: "*****\n* *\n*\n", repaired: "*****\n* *\n*  \n"},
+		{name: "a stripped board", screen: "*\n* * \n*\n\nNext\n", repaired: "   *\n* * \n*   \n\nNext\n"},
+		{name: "a blank at the start", screen: " *\n* * \n*\nNext\n"},
+		{name: "a blank at the end", screen: "*\n* * \n* \nNext\n"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			sameValue(t, restoreBlanks(c.screen, 0).screen, c.repaired)
+		})
+	}
+}
+
+func TestBoardsOnOneLineAreUnfolded(t *testing.T) {
+	cases := []struct{ name, screen, repaired string }{ // A slash stands for an addedBreak.
+		{name: "a board", screen: "#.#.#.\n", repaired: "/#.#/.#./\n"},
+		{name: "after the dots of a prompt", screen: "More..#.#.#.\n", repaired: "More/#.#/.#./\n"},
+		{name: "after them at the very end", screen: "More..#.#.#.", repaired: "More/#.#/.#./"},
+		{name: "two after them", screen: "More..#.#.#.##..##\n", repaired: "More/#.#/.#./##./.##/\n"},
+		{name: "two, and a third cut off", screen: "#.#.#.##..###.", repaired: "/#.#/.#./##./.##/"},
+		{name: "too many marks for a board", screen: "#.#.#.#.#.\n", repaired: "#.#.#.#.#.\n"},
+		{name: "too few", screen: "Wait....", repaired: "Wait...."},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			repaired, _ := unfolded(c.screen, marks{'#', '.'}, image.Pt(3, 2))
+			sameValue(t, strings.ReplaceAll(repaired, addedBreak, "/"), c.repaired)
+		})
+	}
+}
+
+func TestEachNumberIsMaskedAsOneSign(t *testing.T) {
+	sameValue(t, maskNumbers("Step 10, 9 alive."), "Step #, # alive.")
+}
+
+func TestALineAboveAndBelowAllTheBoardsIsNoHabit(t *testing.T) {
+	title := interlude{{text: "Game of Life"}}
+	sameValue(t, len(findHabits([]interlude{title, nil, nil, title})), 0)
+}
+
+func TestLabelsInALine(t *testing.T) {
+	cases := []struct {
+		line   string
+		labels []label
+	}{
+		{line: "3, 17", labels: []label{{number: 3, opens: true}}},
+		{
+			line:   "Day 3, alive 17",
+			labels: []label{{word: "day", number: 3, opens: true}, {word: "alive", number: 17, opens: true}},
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.line, func(t *testing.T) {
+			sameValues(t, labelsIn(c.line), c.labels)
+		})
+	}
+}
+
+func TestFillerAloneClosesNothing(t *testing.T) {
+	sameValue(t, sayingOf("still running. here is the board:", false).isClosing, false)
+}
+
+func TestAScriptEndsWithItsLastLine(t *testing.T) {
+	sameValues(t, scriptLines([]byte("8\n\n2 3\n")), []string{"8", "", "2 3"})
+}
+
+func TestAnswersThatAnotherProgramMayAccept(t *testing.T) {
+	cases := []struct {
+		name     string
+		question question
+		answer   string
+		isTaken  bool
+	}{
+		{name: "a distance beyond the board", question: askDistance, answer: "9", isTaken: true},
+		{name: "a distance of 0", question: askDistance, answer: "0"},
+		{name: "a distance too great to play", question: askDistance, answer: fmt.Sprint(maxDistance + 1)},
+		{name: "a word for a distance", question: askDistance, answer: "far"},
+		{name: "more tiles than cells", question: askTiles, answer: "200", isTaken: true},
+		{name: "an empty list", question: askBirth, answer: "[]", isTaken: true},
+		{name: "an empty size", question: askSize, answer: ""},
+		{name: "a size of 0", question: askSize, answer: "0"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			s := settings{width: 8, height: 6, rule: conway()}
+			sameValue(t, s.take(c.question, c.answer), c.isTaken)
+		})
+	}
+}
+
+func TestWhereAPromptEndsAndItsAnswerBegins(t *testing.T) {
+	cases := []struct{ name, line, answer string }{
+		{name: "a reason", line: "Error: 20 at most"},
+		{name: "our own prompts with no echo", line: sizePrompt + strings.TrimSpace(survivePrompt)},
+		{name: "a colon in the answer to our own", line: "Error: too big, re-enter: 8:6", answer: "8:6"},
+		{name: "a limit after words like our own", line: "Too big, re-enter: (max 20): 8", answer: "8"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			sameValue(t, cutPrompt(c.line).answer, c.answer)
+		})
+	}
+}
+
+func TestPromptsThatAskAgain(t *testing.T) {
+	cases := []struct {
+		name, text string
+		prompts    []string // A star follows each that is a retry.
+	}{
+		{name: "a reason", text: "Size: Error: too big:", prompts: []string{"Size:", "Error: too big:*"}},
+		{name: "two complaints", text: "N:\nError!\nError!", prompts: []string{"N:", "Error!*", "Error!*"}},
+		{name: "a complaint and new words", text: "Size:\nError!\nNew size:", prompts: []string{"Size:", "New size:*"}},
+		{name: "a complaint and no colons", text: "Size\nError!\nSize", prompts: []string{"Size", "Size*"}},
+		{
+			name:    "a complaint that asks",
+			text:    "Size: Error, re-enter: Again:",
+			prompts: []string{"Size:", "Error, re-enter:*", "Again:*"},
+		},
+		{
+			name:    "a warning above the first",
+			text:    "An invalid size is refused.\nSize:",
+			prompts: []string{"An invalid size is refused.", "Size:"},
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			var prompts []string
+			for _, e := range promptsIn(strings.Split(c.text, "\n")) {
+				prompts = append(prompts, e.prompt+strings.Repeat("*", int(bit(e.isRetry))))
+			}
+			sameValues(t, prompts, c.prompts)
+		})
+	}
+}
+
+func TestAScriptHasTheListsInTheOrderThatTheyWereAsked(t *testing.T) {
+	cases := []struct{ name, first, second string }{
+		{name: "birth first", first: "Birth", second: "Survive"},
+		{name: "both in the words of birth", first: "Not to become dead", second: "To become alive"},
+		{name: "both in the words of survival", first: "To stay alive", second: "Not to stay dead"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			echoes := echoedExchanges([]string{c.first + ": 2 3", c.second + ": 3", "Distance: 1"})
+			likeliest := cheapestReadings(echoes, settings{}, nil)[0]
+			sameValue(t, likeliest.notIn([]string{"2 3", "3", "1"}), "")
+		})
 	}
 }
 
