@@ -313,17 +313,18 @@ func startOf(stable *hearing) startHabit {
 // person can read, so such output is tried once more on a pipe.
 func (e *examiner) examine(ctx context.Context, t test) (testResult, recording) {
 	const atTerminal, onAPipe = true, false
-	result, r, wasRead := e.try(ctx, t, atTerminal)
-	if wasRead || !r.usedTerminal {
+	result, r, isReadable := e.try(ctx, t, atTerminal)
+	if isReadable || !r.usedTerminal {
 		return result, r
 	}
-	if piped, pipedRecording, wasRead := e.try(ctx, t, onAPipe); wasRead {
+	if piped, pipedRecording, isReadable := e.try(ctx, t, onAPipe); isReadable {
 		return piped, pipedRecording
 	}
 	return result, r
 }
 
-func (e *examiner) try(ctx context.Context, t test, atTerminal bool) (result testResult, r recording, wasRead bool) {
+// try runs a test once. The output is readable if it has boards that can be judged, or plainly has none.
+func (e *examiner) try(ctx context.Context, t test, atTerminal bool) (result testResult, r recording, isReadable bool) {
 	result.test = t.name
 	r, err := e.record(ctx, t, atTerminal)
 	if err != nil {
@@ -446,6 +447,10 @@ func (e *examiner) judgeWithoutBoards(t test, r recording) verdict {
 	if _, err := os.Stat(e.name); err != nil && len(r.stdout) == 0 {
 		return unjudged(withoutPath(err))
 	}
+	didNothing := r.end == exitedNormally && len(r.stdout) == 0
+	if didNothing && e.program.doubt != nil {
+		return unjudged(e.program.doubt)
+	}
 	if r.end == exitedNormally {
 		return wrongAt(0, "ended without showing a board")
 	}
@@ -501,6 +506,7 @@ func (t test) refusalFault(h *hearing) string {
 		return ""
 	}
 	placed := h.board(0).population()
+	// A program that accepts the bad distance takes the good one, on the next line, for its tiles.
 	tookDistanceForTiles := placed == h.rule.distance
 	isNearlyFull := placed > h.cells.width*h.cells.height*3/4
 	switch {

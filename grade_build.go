@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 const (
@@ -41,10 +42,13 @@ func languages() []language {
 	if runtime.GOOS == "windows" {
 		python = []string{"py -3", "python"} // There, python3 is often a stub that opens the Store.
 	}
+	// The compilers are told the language, since they would take LIFE.C for C++, and LIFE.CC for no source.
+	c := []string{"cc -x c", "gcc -x c", "clang -x c"}
+	cpp := []string{"c++ -x c++", "g++ -x c++", "clang++ -x c++"}
 	return []language{
 		{endings: []string{".py"}, tools: python},
-		{endings: []string{".c"}, tools: []string{"cc", "gcc", "clang"}, compile: builder.compileC},
-		{endings: []string{".cpp", ".cc"}, tools: []string{"c++", "g++", "clang++"}, compile: builder.compileC},
+		{endings: []string{".c"}, tools: c, compile: builder.compileC},
+		{endings: []string{".cpp", ".cc"}, tools: cpp, compile: builder.compileC},
 		{endings: []string{".java"}, tools: []string{"javac"}, compile: builder.compileJava},
 		{endings: []string{".go"}, tools: []string{"go build"}, compile: builder.compileGo},
 		{endings: []string{".js"}, tools: []string{"node", "nodejs"}},
@@ -92,6 +96,9 @@ type program struct {
 	// Each run of a folder gets a copy of these files as its working directory.
 	// Any other program has none, and runs in the grader's.
 	files []folderFile
+
+	// If it is a script that another one imports, it may be a mere module. This then says so.
+	doubt error
 }
 
 // A builder builds one submission.
@@ -125,8 +132,7 @@ func build(ctx context.Context, name, with, scratch string) (program, error) {
 	if !isSource || isRunnableScript(path, info) {
 		return program{words: []string{path}}, checkBatchName(path)
 	}
-	words, err := b.buildSources(l, []string{path})
-	return program{words: words}, err
+	return b.buildSources(l, []string{path})
 }
 
 // commandWith puts a name after the words of -with, or in the place of {} among them.
@@ -190,41 +196,48 @@ func isRunnableScript(path string, info fs.FileInfo) bool {
 	return err == nil
 }
 
-// buildSources returns the words that run some files of one language.
-func (b builder) buildSources(l language, sources []string) ([]string, error) {
+// buildSources returns the program that some files of one language make.
+func (b builder) buildSources(l language, sources []string) (program, error) {
 	tool, err := findTool(l.tools...)
 	if err != nil {
-		return nil, err
+		return program{}, err
 	}
 	if l.compile != nil {
-		return l.compile(b, tool, sources)
+		words, err := l.compile(b, tool, sources)
+		return program{words: words}, err
 	}
 	script, err := b.mainScript(sources)
-	return append(tool, script), err
+	if err != nil {
+		return program{}, err
+	}
+	p := program{words: append(tool, script)}
+	if importers := b.importersOf(script, sources); len(importers) > 0 {
+		p.doubt = errUnclear(append(importers, script))
+	}
+	return p, nil
 }
 
 // mainScript also knows two names that are less sure signs than main and life.
-// They count only for a script that no other mentions, as it would to import it.
+// They count only for a script that no other imports.
 func (b builder) mainScript(scripts []string) (string, error) {
 	main, err := mainAmong(scripts)
 	if err == nil {
 		return main, nil
 	}
 	likely := slices.Concat(named("index", scripts), named("gameoflife", scripts))
-	if len(likely) != 1 || len(named("main", scripts)) > 0 {
+	if len(likely) != 1 || len(named("main", scripts)) > 0 || len(b.importersOf(likely[0], scripts)) > 0 {
 		return "", err
-	}
-	for _, other := range scripts {
-		if other != likely[0] && b.imports(other, stemOf(likely[0])) {
-			return "", err
-		}
 	}
 	return likely[0], nil
 }
 
-func (b builder) imports(script, module string) bool {
-	return slices.ContainsFunc(strings.Split(string(b.textOf(script)), "\n"), func(line string) bool {
-		return strings.Contains(line, module) && containsAny(line, "import", "require", "load", "source")
+// importersOf returns the other scripts that seem to import one.
+func (b builder) importersOf(module string, scripts []string) []string {
+	importsIt := func(line string) bool {
+		return strings.Contains(line, stemOf(module)) && containsAny(line, "import", "require", "load", "source")
+	}
+	return slices.DeleteFunc(slices.Clone(scripts), func(script string) bool {
+		return script == module || !slices.ContainsFunc(strings.Split(string(b.textOf(script)), "\n"), importsIt)
 	})
 }
 
@@ -317,6 +330,7 @@ func (b builder) withMain(sources []string) []string {
 var (
 	mainFunction = lazy(`(?m)^\s*(?:(?:int|void|func)\s+)?main\s*\(`)
 	includeLine  = lazy(`(?m)^\s*#\s*include\s*"([^"]+)"`)
+	blockComment = lazy(`(?ms)^\s*/\*.*?\*/`)
 	publicClass  = lazy(`(?m)^\s*public\s+(?:(?:final|abstract)\s+)*class\s+([\pL\d_$]+)`)
 )
 
@@ -340,8 +354,24 @@ func (b builder) compileC(tool, sources []string) ([]string, error) {
 	return []string{b.executable()}, err
 }
 
+// withCopyNamed returns a builder whose folder has a copy of a lone source. Some compilers
+// care what a file is called, and a course's website may have renamed it.
+func (b builder) withCopyNamed(name, source string) (builder, error) {
+	text := b.textOf(source)
+	b.dir = b.scratch
+	return b, os.WriteFile(filepath.Join(b.dir, name), text, privateFile)
+}
+
 // compileGo compiles the sources beside the one with main, since a package is one folder.
 func (b builder) compileGo(tool, sources []string) ([]string, error) {
+	if len(sources) == 1 {
+		const name = "main.go"
+		var err error
+		if b, err = b.withCopyNamed(name, sources[0]); err != nil {
+			return nil, err
+		}
+		sources = []string{name}
+	}
 	sources = slices.DeleteFunc(sources, func(source string) bool { return strings.HasSuffix(source, "_test.go") })
 	mains := b.withMain(sources)
 	if len(mains) > 1 {
@@ -365,25 +395,34 @@ func (b builder) compileJava(tool, sources []string) ([]string, error) {
 	if err := os.Mkdir(classes, privateFolder); err != nil {
 		return nil, err
 	}
-	// Java wants a file to be named for its public class, and a course's website may have renamed it.
-	if text := b.textOf(sources[0]); len(sources) == 1 {
-		name := "Main"
-		if match := publicClass().FindSubmatch(text); match != nil {
-			name = string(match[1])
-		}
-		b.dir = b.scratch
-		sources = []string{name + ".java"}
-		if err := os.WriteFile(filepath.Join(b.dir, sources[0]), text, privateFile); err != nil {
+	if len(sources) == 1 {
+		name := publicClassIn(b.textOf(sources[0])) + ".java"
+		if b, err = b.withCopyNamed(name, sources[0]); err != nil {
 			return nil, err
 		}
+		sources = []string{name}
 	}
-	if err := b.compile(slices.Concat(tool, []string{"-encoding", "UTF-8", "-d", classes}, sources)...); err != nil {
+	// An accent in a comment that was saved on Windows is an error in UTF-8, but any byte is Latin-1.
+	encoding := "UTF-8"
+	if slices.ContainsFunc(sources, func(source string) bool { return !utf8.Valid(b.textOf(source)) }) {
+		encoding = "ISO-8859-1"
+	}
+	if err := b.compile(slices.Concat(tool, []string{"-encoding", encoding, "-d", classes}, sources)...); err != nil {
 		return nil, err
 	}
 	class, err := mainClassIn(classes)
 	// Without UTF-8 any special marks would both be "?". And a JVM that is stopped leaves its statistics behind.
 	options := []string{"-Dfile.encoding=UTF-8", "-Dsun.stdout.encoding=UTF-8", "-XX:-UsePerfData"}
 	return slices.Concat(java, options, []string{"-cp", classes, class}), err
+}
+
+// publicClassIn returns the name that Java wants a source file to have. Without a public class, any will do.
+func publicClassIn(source []byte) string {
+	match := publicClass().FindSubmatch(blockComment().ReplaceAll(source, []byte("\n")))
+	if match == nil {
+		return "Main"
+	}
+	return string(match[1])
 }
 
 // mainClassIn finds the compiled class that has a main method, and returns its name with its package.
@@ -437,8 +476,9 @@ func (b builder) buildFolder(folder string) (program, error) {
 	if err := copyFiles(files, b.dir); err != nil {
 		return program{}, err
 	}
-	words, err := b.buildSources(l, sources)
-	return program{words: words, files: files}, err
+	p, err := b.buildSources(l, sources)
+	p.files = files
+	return p, err
 }
 
 // listFolder lists what a copy of a folder holds. It leaves out a link, unless
@@ -529,7 +569,7 @@ func sourcesAmong(files []folderFile) (language, []string, error) {
 	if len(all) == 0 {
 		return language{}, nil, errors.New("the folder has no source file in a known language; -with can run it")
 	}
-	isShell := func(name string) bool { return filepath.Ext(name) == ".sh" }
+	isShell := func(name string) bool { return strings.EqualFold(filepath.Ext(name), ".sh") }
 	if others := slices.DeleteFunc(slices.Clone(all), isShell); len(others) > 0 {
 		all = others
 	}

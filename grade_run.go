@@ -137,7 +137,7 @@ func (x execution) follow(ctx context.Context, stdout *capturing, exited <-chan 
 		case <-stdout.full:
 			return recording{end: cutShort, how: fmt.Sprintf("printed too much (%d KiB)", x.maxOutput>>10)}
 		case <-timeout.C:
-			return recording{end: cutShort, how: fmt.Sprintf("timed out after %v", x.timeout)}
+			return recording{end: cutShort, how: fmt.Sprintf("timed out after %v (-timeout)", x.timeout)}
 		case <-ctx.Done():
 			return recording{end: stopped}
 		case <-look.C:
@@ -341,28 +341,30 @@ type typist struct {
 
 // typeAll ends the program's input after the script.
 func (t *typist) typeAll(script []byte) {
-	const startsToASettling, longestSettling = 20, 10 * time.Millisecond
 	defer t.keyboard.writer.Close()
 	began := time.Now()
 	for typed := 0; typed < mostTypedLines && t.silence < mostSilence && len(script) > 0; typed++ {
 		line, rest, _ := bytes.Cut(script, []byte("\n"))
-		printedBefore := t.bytesPrinted()
+		printedBeforeTyping := t.bytesPrinted()
 		t.keyboard.writer.Write(script[:len(script)-len(rest)])
 		script = rest
 
-		printedBefore, ok := t.waitUntilRead(printedBefore)
+		printedBeforeReading, ok := t.waitUntilRead(printedBeforeTyping)
 		if !ok {
 			break
 		}
 		if typed == 0 {
-			t.settling = min(time.Since(began)/startsToASettling, longestSettling)
+			t.settling = settlingFor(time.Since(began))
 		}
 		if isAnswer := len(bytes.TrimSpace(line)) > 0; isAnswer {
-			t.waitForOutput(printedBefore)
+			t.waitForOutput(printedBeforeReading)
 		}
 	}
 	t.keyboard.writer.Write(script)
 }
+
+// settlingFor is a twentieth of the time that a program took to start, within a limit.
+func settlingFor(startUp time.Duration) time.Duration { return min(startUp/20, 10*time.Millisecond) }
 
 // waitUntilRead returns how much had been printed when the line was last seen
 // unread, since none of that is a reply to it. It fails if the program has

@@ -304,7 +304,7 @@ func TestAProgramThatHangsTimesOut(t *testing.T) {
 	t.Parallel()
 	r, names := gradeStudents(t, "-timeout 100ms", "hangs")
 	r.scored(t, names[0], "0 of 5", judgedWrong)
-	contains(t, r.out, "timed out after 100ms\n")
+	contains(t, r.out, "timed out after 100ms (-timeout)\n")
 }
 
 func TestOnlyTheFirstFailureIsExplained(t *testing.T) {
@@ -568,7 +568,10 @@ func TestALoneSourceFileInEachLanguage(t *testing.T) {
 		"-a.c":               cSaysHello,
 		"a.CPP":              "#include <iostream>\nint main() { std::cout << \"hello\"; }\n",
 		"late_123_Life.java": "package cs101;\npublic " + javaSaysHello,
-		"a.go":               goSaysHello,
+		"LIFE.C":             "int class;\n" + cSaysHello,
+		"latin1.java":        "// Jos\xe9\n" + javaSaysHello,
+		"commented.java":     "/* was:\npublic class Old {}\n*/\npublic " + javaSaysHello,
+		"_late.go":           goSaysHello,
 		"a.js":               "process.stdout.write('hello')",
 		"a.lisp":             `(princ "hello")`,
 		"a.sh":               "printf hello",
@@ -616,6 +619,10 @@ func TestAFolderIsOneProgram(t *testing.T) {
 			contents: files{"cell.sh": "exit 1", "game-of-life.sh": "printf hello"},
 		},
 		{
+			name: "a script that its tests import", language: ".sh",
+			contents: files{"test.sh": "source life.sh", "life.sh": "printf hello"},
+		},
+		{
 			name: "each run has a fresh copy", language: ".sh",
 			contents: files{"a.sh": "cat data/start; echo changed > data/start", "data/start": "hello"},
 		},
@@ -656,6 +663,11 @@ func TestFoldersThatCannotBeRun(t *testing.T) {
 			name: "the game is a module", language: ".sh",
 			contents: files{"run.sh": "source GameOfLife.sh", "GameOfLife.sh": ""},
 			told:     "not judged: none is named main or life",
+		},
+		{
+			name: "the script named life is a module", language: ".sh",
+			contents: files{"run.sh": "source life.sh", "life.sh": ""},
+			told:     "not judged: it is not clear which of these is the program: run.sh, life.sh",
 		},
 		{
 			name: "no source", language: ".sh", contents: files{"a.rb": ""},
