@@ -31,7 +31,7 @@ const (
 )
 
 const (
-	keysLine = "space pause  enter step  arrows pan  [ ] zoom  f fit  + - speed  q quit"
+	keysLine = "space pause  enter step  arrows pan  [ ] zoom  f follow  + - speed  q quit"
 
 	frameTime = time.Second / 60 // Steps that come faster than this are not all drawn.
 	maxZoom   = 30               // At this zoom, a few marks cover the whole endless plane.
@@ -66,6 +66,8 @@ type animation struct {
 	paused bool
 	middle image.Point // The view is centered on this cell, as far as the edges allow.
 	zoom   int         // A mark stands for 1<<zoom cells each way.
+
+	follows bool // The view is fitted anew whenever a live cell leaves it.
 
 	// These describe the latest frame.
 	drawnAt   time.Time
@@ -131,6 +133,7 @@ func (a *animation) printResult() error {
 	if !inForeground(a.screen) {
 		return nil
 	}
+	a.follow()
 	view := a.view()
 	live, colorB := a.marksIn(view)
 	err := a.printer.display(a.out, live, colorB)
@@ -217,6 +220,9 @@ func (a *animation) nextStepDue(start time.Time) <-chan time.Time {
 
 // press does what a key asks for.
 func (a *animation) press(key rune) {
+	if slices.Contains([]rune{leftKey, rightKey, upKey, downKey, '[', ']'}, key) {
+		a.follows = false
+	}
 	switch key {
 	case ' ', '\n', '\r':
 		a.paused = !a.paused
@@ -237,6 +243,7 @@ func (a *animation) press(key rune) {
 		a.zoom = max(0, a.zoom-1)
 	case 'f', 'F':
 		a.fit()
+		a.follows = true
 	case '+', '=': // These are one key, with and without Shift.
 		a.delay /= 2
 	case '-':
@@ -429,6 +436,14 @@ func (a *animation) fit() {
 	}
 }
 
+// follow keeps the live cells in the view, if that has been asked for. It moves
+// only when it must, since a view that moved with every step would jitter.
+func (a *animation) follow() {
+	if a.follows && !a.inMarks(a.game.board().bounds()).In(a.view()) {
+		a.fit()
+	}
+}
+
 // describe says which part of the board a view is, as in ", 1:4, at -120,36".
 // It returns "" for a view of the whole board with a mark to each cell.
 func (a *animation) describe(view image.Rectangle) string {
@@ -527,6 +542,7 @@ func (a *animation) draw() error {
 		return nil
 	}
 	a.enter()
+	a.follow()
 	// The cursor ends at the top, where an Enter that the terminal echoes cannot scroll the screen.
 	_, err := a.screen.WriteString(cursorHome + strings.Join(a.frame(), "\r\n") + cursorHome)
 	return err

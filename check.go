@@ -133,6 +133,8 @@ type hearing struct {
 
 	// Another run may have shown that the program heads its start "Step 1".
 	showsStart bool
+
+	start *chosenStart // Unless this is nil, the run must begin with it.
 }
 
 // A score is how a rule fares against the steps of a transcript.
@@ -295,6 +297,7 @@ func (c chooser) prepare(run shownRun, l lens) hearing {
 		marks:       c.marks,
 		lastLine:    c.lastLine,
 		eitherShape: !c.told.given.knows(shapeTopic),
+		start:       c.told.start,
 	}
 	if l.inverted {
 		h.marks = h.marks.swapped()
@@ -328,7 +331,7 @@ func (h hearing) scored(r reading, limit int64) *hearing {
 }
 
 func (h *hearing) isRight() bool {
-	return h.isRightUnder(h.rule, h.score) && h.echoFault() == "" && h.tilesFault() == ""
+	return h.isRightUnder(h.rule, h.score) && h.openingFault() == ""
 }
 
 func (h *hearing) firstDoubt() error { return cmp.Or(h.shownRun.doubt, h.lens.doubt, h.reading.doubt) }
@@ -468,7 +471,10 @@ func (h *hearing) followsItsCells() bool {
 // cell or, if there is none, a wrong ending.
 func (h *hearing) judge() verdict {
 	var v verdict
-	fault := cmp.Or(h.echoFault(), h.tilesFault())
+	fault := h.openingFault()
+	if fault == notTheStart {
+		h.explainStart(&v)
+	}
 	namesCross := h.eitherShape && h.rule.shape == cross
 	if h.wrong > 0 {
 		cell := h.firstWrongCell()
@@ -502,6 +508,9 @@ func (h *hearing) judge() verdict {
 	return v
 }
 
+// openingFault returns what is wrong with the answers or the first board.
+func (h *hearing) openingFault() string { return cmp.Or(h.echoFault(), h.startFault(), h.tilesFault()) }
+
 func (h *hearing) echoFault() string {
 	if h.unasked == "" {
 		return ""
@@ -511,7 +520,8 @@ func (h *hearing) echoFault() string {
 
 // judgesTiles reports whether the transcript has both the number of tiles and the board that they were placed on.
 func (h *hearing) judgesTiles() bool {
-	return h.knows(tilesTopic) && (h.firstStep == 0 || h.showsStart)
+	placesItsOwn := h.start == nil
+	return placesItsOwn && h.knows(tilesTopic) && (h.firstStep == 0 || h.showsStart)
 }
 
 func (h *hearing) tilesFault() string {
@@ -523,6 +533,78 @@ func (h *hearing) tilesFault() string {
 		return ""
 	}
 	return fmt.Sprintf("step 0: %d live tiles, but %d were asked for", placed, h.tiles)
+}
+
+const notTheStart = "step 0: not the start pattern"
+
+// startFault accepts the step after the start too, since some programs never show step 0.
+func (h *hearing) startFault() string {
+	if h.start == nil {
+		return ""
+	}
+	first := h.board(0)
+	if h.start.isOn(first) || h.start.leadsTo(first, h.rule) {
+		return ""
+	}
+	// The steps that are shown may be right under both shapes, and the one before them only under a cross.
+	crossRule := h.rule
+	crossRule.shape = cross
+	if h.eitherShape && h.scoreOf(crossRule, 0).wrong == 0 && h.start.leadsTo(first, crossRule) {
+		return ""
+	}
+	return notTheStart
+}
+
+func (h *hearing) explainStart(v *verdict) {
+	first := h.board(0)
+	if size := h.start.size; h.start.isWhole() && size != first.area().Size() {
+		v.say("The start is a whole board of %dx%d, and this run's is %dx%d.", size.X, size.Y, first.width, first.height)
+		return
+	}
+	v.say("The first board, with %d live cells, is neither the start, with %d, nor the step after it.",
+		first.population(), h.start.tiles)
+}
+
+// isOn reports whether a board has the start's cells and no others. They may be anywhere, unless it is a whole board.
+func (start *chosenStart) isOn(b *board) bool {
+	if start.isWhole() {
+		return b.area().Size() == start.size && start.wholeBoard().equal(b)
+	}
+	return start.cells.trimmed().equal(b.trimmed())
+}
+
+// leadsTo reports whether a board is the step after the start, in any place where that may be.
+func (start *chosenStart) leadsTo(b *board, r rule) bool {
+	if start.isWhole() {
+		return b.area().Size() == start.size && following(start.wholeBoard(), r).equal(b)
+	}
+	cells := start.cells.trimmed()
+	corners := image.Rectangle{Max: image.Pt(b.width-cells.width+1, b.height-cells.height+1)}
+	if corners.Empty() {
+		return false
+	}
+	endless := r
+	endless.edges = noEdges
+	if !r.birth.has(0) && following(cells, endless).trimmed().equal(b.trimmed()) {
+		return true
+	}
+	// Near an edge the step comes out differently, so each place there is tried, within a bound on the time.
+	const mostCellSteps = 1 << 28
+	tries := mostCellSteps / max(b.width*b.height, patchSide*patchSide)
+	inOpenSpace := corners.Inset(r.distance)
+	for y := 0; y < corners.Max.Y && tries > 0; y++ {
+		for x := 0; x < corners.Max.X && tries > 0; x++ {
+			corner := image.Pt(x, y)
+			if corner.In(inOpenSpace) && !r.birth.has(0) {
+				continue
+			}
+			if following(cells.moved(corner, b.width, b.height), r).equal(b) {
+				return true
+			}
+			tries--
+		}
+	}
+	return false
 }
 
 // A wrongCell is a cell that does not follow from the step before.
@@ -1525,7 +1607,7 @@ func replay(c *console, name string, told hints) error {
 	c = c.typing(answers + string(h.enters))
 	s := h.played()
 	for _, q := range h.questionsAsked() {
-		if _, err := ask(c, q, &s); err != nil {
+		if _, err := ask(c, q, &s, noObjection); err != nil {
 			return err
 		}
 	}

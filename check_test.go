@@ -530,6 +530,55 @@ func TestClaims(t *testing.T) {
 	}
 }
 
+func TestARunMustBeginWithTheStart(t *testing.T) {
+	const ok, wrong = "ok, 3 steps", "wrong at step 0: not the start pattern"
+	at := func(x, y int) *board { return paste(newBoard(9, 8), picture("..* *.* .**"), x, y) }
+	floats := tempFile(t, "floats.txt", "..*\n*.*\n.**\n")
+	whole := tempFile(t, "whole.txt", inHandoutMarks(at(2, 1)))
+	crossRule := conway()
+	crossRule.shape = cross
+	cases := []struct {
+		name, start, flags string
+		first              *board
+		rule               rule
+		verdict            string
+	}{
+		{name: "anywhere", start: floats, first: at(6, 5), verdict: ok},
+		{name: "its next step", start: floats, first: plainStep(at(1, 2), conway()), verdict: ok},
+		{name: "its next step, cut by an edge", start: floats, first: plainStep(at(6, 2), conway()), verdict: ok},
+		{name: "its next step under a cross", start: floats, first: plainStep(at(1, 2), crossRule), rule: crossRule, verdict: ok},
+		{name: "two steps on", start: floats, first: plainStep(plainStep(at(1, 2), conway()), conway()), verdict: wrong},
+		{name: "with a stray cell", start: floats, first: paste(at(1, 1), picture("*"), 8, 7), verdict: wrong},
+		{name: "another pattern", start: "lwss", first: at(1, 1), verdict: wrong},
+		{name: "too large to be it", start: "gosper-gun", first: at(1, 1), verdict: wrong},
+		{name: "a whole board", start: whole, first: at(2, 1), verdict: ok},
+		{name: "a whole board's next step", start: whole, first: plainStep(at(2, 1), conway()), verdict: ok},
+		{name: "a whole board, moved", start: whole, first: at(3, 1), verdict: wrong},
+		{name: "a larger board", start: whole, first: at(2, 1).moved(image.Point{}, 10, 8), verdict: wrong},
+		{name: "marks that are the transcript's", start: floats, flags: "-marks Ad", first: at(1, 1), verdict: ok},
+		{
+			name: "marks that it needs too", start: tempFile(t, "marks.txt", "ooA\nAoA\noAA\n"), flags: "-marks Ao",
+			first: at(1, 1), verdict: ok,
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			if c.rule.distance == 0 {
+				c.rule = conway()
+			}
+			s := drawnRun(pictureOf(c.first))
+			for i := range 3 {
+				s.grids = append(s.grids, plainStep(s.grids[i], c.rule))
+			}
+			dead := "d"
+			if c.flags == "-marks Ao" {
+				dead = "o"
+			}
+			verdictBegins(t, check(t, s.questions()+s.steps("A", dead, " "), c.flags, "-start", c.start), c.verdict)
+		})
+	}
+}
+
 func TestAClassGetsTheWorstStatus(t *testing.T) {
 	r := life("", "-check examples/wrong.txt absent.txt examples/right.txt")
 	r.refused(t, "absent.txt")

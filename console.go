@@ -48,7 +48,8 @@ type console struct {
 	// call waits for a byte, to learn the encoding.
 	lines func() *bufio.Reader
 
-	interactive bool // Standard input is a terminal.
+	interactive bool // Standard input is a terminal, so a person is typing.
+	patient     bool // There is no limit to bad answers, since they cannot go on by themselves.
 	echo        bool // Each line that a prompt reads is printed after it.
 }
 
@@ -70,6 +71,7 @@ func newConsole(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) 
 	if file, ok := stdin.(*os.File); ok {
 		c.interactive = isTerminal(file)
 	}
+	c.patient = c.interactive
 	c.echo = !c.interactive
 
 	write := func(p []byte) (int, error) { return c.transfer(stdout.Write, p) }
@@ -93,9 +95,10 @@ func (c console) readingFrom(lines *bufio.Reader) *console {
 	return &c
 }
 
-// typing returns a console with the same output, at which a person types a script.
+// typing returns a console with the same output, at which a script is typed.
 func (c console) typing(script string) *console {
-	c.interactive = true
+	c.interactive = false
+	c.patient = true
 	c.echo = true
 	return c.readingFrom(cleanLines(strings.NewReader(script)))
 }

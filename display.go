@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"os"
 	"slices"
 	"strings"
 )
@@ -235,6 +236,27 @@ func (p *printer) cellsAt(column, line int) image.Rectangle {
 	x := column / p.cellWidth
 	y := line / p.rowHeight
 	return image.Rect(x, y, x+1, y+1)
+}
+
+// noteTooWide tells a person at a terminal why the rows of a board are folded, and what to do.
+func noteTooWide(c *console, b *board, look style) {
+	if !canControlTerminals || !c.interactive || !onTerminal(c.stdout) {
+		return
+	}
+	columns, lines := terminalSize(c.stdout.(*os.File))
+	fits := func(s style) bool {
+		widest, _ := newPrinter(s).cellsIn(columns, lines)
+		return b.width <= widest
+	}
+	if fits(look) {
+		return
+	}
+	cure := "-delay 100ms shows a part of it that fits"
+	narrower := []style{tilesStyle, dotsStyle}
+	if i := slices.IndexFunc(narrower, fits); i >= 0 {
+		cure = fmt.Sprintf("-style %v fits", narrower[i])
+	}
+	c.note("note: the board is wider than the terminal; %s", cure)
 }
 
 // A game in words.

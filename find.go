@@ -1,10 +1,11 @@
 package main
 
-// Searching random boards for still lifes and oscillators.
+// Searching random boards for still lifes and oscillators, and saying what a
+// given pattern is.
 //
-// Each board is played until it repeats. What is left is split into pieces, and
-// each piece is played again, alone in open space. One that comes back there is
-// an object, and the objects of all the boards are counted in a census.
+// In a search, each board is played until it repeats. What is left is split into
+// pieces, and each piece is played again, alone in open space. One that comes back
+// there is an object, and the objects of all the boards are counted in a census.
 
 import (
 	"bufio"
@@ -16,6 +17,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -287,7 +289,7 @@ func (s *splitter) keepIfObject(p piece) bool {
 			aliveNow = append(aliveNow, at)
 		}
 	}
-	o, ok := s.identify(aliveNow, boundsOf(p))
+	o, ok := s.objectOf(aliveNow, boundsOf(p))
 	if ok {
 		s.kept = append(s.kept, keptPiece{piece: p, object: o})
 	}
@@ -459,8 +461,8 @@ func (known *smallObjects) remember(shape smallPattern, o object) {
 	}
 }
 
-// identify is runAlone for the board's own period, but plays each small object only once.
-func (s *splitter) identify(cells []image.Point, home image.Rectangle) (o object, ok bool) {
+// objectOf is runAlone for the board's own period, but plays each small object only once.
+func (s *splitter) objectOf(cells []image.Point, home image.Rectangle) (o object, ok bool) {
 	if max(home.Dx(), home.Dy()) > smallObjectSide {
 		return runAlone(cells, home, s.rule, s.period)
 	}
@@ -606,4 +608,118 @@ func boardOf(cells []image.Point, space image.Rectangle) *board {
 		b.set(at.X-space.Min.X, at.Y-space.Min.Y, true)
 	}
 	return b
+}
+
+// Identifying a pattern. Unlike an object, it may move, or take a while to settle.
+
+// identify plays a pattern on the endless plane, no further than lastStep, and prints what it is.
+func identify(c *console, name string, given settings, m marks, lastStep int64) error {
+	if lastStep == noLastStep {
+		lastStep = defaultSearchSteps
+	}
+	hasGridSuffix := given.knows(edgesTopic) // No other flag can have given the edges.
+	given.rule.edges = noEdges
+	given.known |= edgesTopic
+
+	var g *game
+	c, err := usePattern(c, name, m, func(p *pattern) error {
+		s, err := p.settings(given)
+		switch {
+		case err != nil:
+			return err
+		case s.rule.twoColors:
+			return errors.New("the rule Immigration is not supported with -identify")
+		case s.rule.birth.has(0):
+			return errors.New("-identify cannot use a rule with birth on 0, which fills open space at once")
+		}
+		_, _, fileHasSuffix := splitRule(p.rule)
+		hasGridSuffix = hasGridSuffix || fileHasSuffix
+		g, err = p.gameOf(s)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if hasGridSuffix {
+		c.note("note: the rule's grid suffix is ignored, since -identify plays on the endless plane")
+	}
+	noteOutOfReach(c, g.rule)
+
+	report, stopProgress := c.showCount("step")
+	fate, err := fateOf(c.ctx, g, lastStep, report)
+	stopProgress()
+	if err != nil {
+		return err
+	}
+	return c.print(fate + "\n")
+}
+
+// fateOf plays a game until its cells come back in the same shape anywhere, and says how they do.
+func fateOf(ctx context.Context, g *game, lastStep int64, report func(step int64)) (string, error) {
+	var shapes history
+	for {
+		report(g.step)
+		if live, _ := g.population(); live == 0 {
+			return fmt.Sprintf("dies out at step %d", g.step), nil
+		}
+		for _, period := range shapes.add(hashOfShape(g.board()), maxPeriod) {
+			later := g.playedOn(ctx, period)
+			if later != nil && later.board().trimmed().equal(g.board().trimmed()) {
+				moves := later.board().bounds().Min.Sub(g.board().bounds().Min)
+				return describeCycle(g.step-int64(period), period, moves), nil
+			}
+		}
+		if g.step == lastStep {
+			return fmt.Sprintf("no repeat in %d steps", lastStep), nil
+		}
+		if err := g.advance(ctx); err != nil {
+			return "", err
+		}
+	}
+}
+
+// hashOfShape is the same for the same cells anywhere.
+func hashOfShape(b *board) uint64 {
+	origin := b.bounds().Min
+	var hash uint64
+	for at, p := range b.patches {
+		corner := at.corner().Sub(origin)
+		for y, cells := range p {
+			eachColumn(corner.X, cells, func(x int) {
+				hash += hashOfPosition(int32(x), int32(corner.Y+y))
+			})
+		}
+	}
+	return hash
+}
+
+func describeCycle(firstStep int64, period int, moves image.Point) string {
+	var kind string
+	switch {
+	case moves != image.Point{}:
+		kind = fmt.Sprintf("spaceship, period %d, moving %s", period, describeMove(moves))
+	case period > 1:
+		kind = fmt.Sprintf("oscillator, period %d", period)
+	default:
+		kind = "still life"
+	}
+	if firstStep > 0 {
+		return fmt.Sprintf("from step %d: %s", firstStep, kind)
+	}
+	return kind
+}
+
+// describeMove says, for example, "1 right and 2 up".
+func describeMove(by image.Point) string {
+	var parts []string
+	add := func(cells int, direction string) {
+		if cells > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", cells, direction))
+		}
+	}
+	add(by.X, "right")
+	add(-by.X, "left")
+	add(by.Y, "down")
+	add(-by.Y, "up")
+	return strings.Join(parts, " and ")
 }

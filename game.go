@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 )
 
 // A game is a board on its way through the generations.
@@ -18,6 +19,7 @@ type game struct {
 
 	stepper stepper
 	history history
+	rim     *rimWatch // This is nil unless watchRim has been called.
 }
 
 // A stepper holds the cells of a game, and takes them from one generation to
@@ -104,7 +106,37 @@ func (g *game) advance(ctx context.Context) error {
 		return fmt.Errorf("after step %d, %w", g.step, err)
 	}
 	g.step++
+	if g.rim != nil {
+		g.rim.look(g)
+	}
 	return nil
+}
+
+// A rimWatch notices when a live cell first stands in a board's outermost rows or columns.
+type rimWatch struct {
+	reached bool
+	step    int64 // They were reached at this step, or else cannot be before it.
+}
+
+func (g *game) watchRim() {
+	g.rim = new(rimWatch)
+	g.rim.look(g)
+}
+
+// look can skip most steps, since no cell is born further from the others than the rule's distance.
+func (w *rimWatch) look(g *game) {
+	if w.reached || g.step < w.step {
+		return
+	}
+	b := g.board()
+	cells := b.bounds()
+	if cells.Empty() {
+		w.step = math.MaxInt64
+		return
+	}
+	room := min(cells.Min.X, cells.Min.Y, b.width-cells.Max.X, b.height-cells.Max.Y)
+	w.reached = room == 0
+	w.step = g.step + int64(ceilDiv(room, g.rule.distance))
 }
 
 // A plainStepper steps with life.go's generation.
@@ -160,13 +192,22 @@ func (g *game) hasStabilized(ctx context.Context, longest int) bool {
 	return false
 }
 
-// returnsAfter plays a copy of the game, to see if its board comes back.
-func (g *game) returnsAfter(ctx context.Context, steps int) bool {
+// playedOn returns the cells of a copy of the game some steps later, or nil if it cannot get there.
+func (g *game) playedOn(ctx context.Context, steps int) stepper {
 	later := g.stepper.fork()
 	for range steps {
 		if ctx.Err() != nil || later.advance() != nil {
-			return false
+			return nil
 		}
+	}
+	return later
+}
+
+// returnsAfter reports whether the board comes back after some steps.
+func (g *game) returnsAfter(ctx context.Context, steps int) bool {
+	later := g.playedOn(ctx, steps)
+	if later == nil {
+		return false
 	}
 	if g.rule.twoColors && !later.colorB().equal(g.colorB()) {
 		return false

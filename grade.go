@@ -93,6 +93,8 @@ func (job class) tests() ([]test, error) {
 		return []test{{name: "enters", kind: ownTest, input: job.enters(), told: job.told}}, nil
 	case job.told.given.knows(sizeTopic):
 		return nil, errors.New("-size needs -answers or -rule with -grade, since each built-in test has its own size")
+	case job.told.start != nil:
+		return nil, errors.New("-start needs -answers or -rule with -grade, since each built-in test has its own tiles")
 	}
 	return []test{
 		job.builtinTest("sample", builtinTest),

@@ -474,6 +474,9 @@ func TestARuleAloneIsATestOfEnters(t *testing.T) {
 	const gun = "examples/patterns/gosper-gun.cells"
 	r := graded(t, "-csv -rule Life -with", ownBinary(t), gun)
 	sameText(t, "-csv", r.succeeds(t), "program,passed,tests,enters\n"+gun+",1,1,ok\n")
+	graded(t, "-start gosper-gun -rule Life -with", ownBinary(t), gun).scored(t, gun, "1 of 1", judgedRight)
+	r = graded(t, "-start acorn -rule Life -with", ownBinary(t), gun)
+	contains(t, r.out, "enters: wrong at step 0: not the start pattern\n")
 }
 
 func TestBadCommandLinesForGrading(t *testing.T) {

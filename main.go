@@ -35,6 +35,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 	"unicode"
@@ -88,8 +89,12 @@ func (cmd *command) run(c *console) (status int, err error) {
 	switch cmd.mode {
 	case dialogueMode:
 		return exitDone, cmd.playDialogue(c)
+	case startMode:
+		return exitDone, cmd.playDialogueFromStart(c)
 	case patternMode:
 		return exitDone, cmd.playPattern(c)
+	case identifyMode:
+		return exitDone, identify(c, cmd.names[0], cmd.given, cmd.marks, cmd.end.lastStep)
 	case findMode:
 		return exitDone, cmd.findObjects(c)
 	case listMode:
@@ -116,6 +121,31 @@ func (cmd *command) playDialogue(c *console) error {
 		return err
 	}
 	return cmd.showAndSave(c, g, tilesStyle)
+}
+
+// playDialogueFromStart asks the same questions, but takes step 0 from -start.
+func (cmd *command) playDialogueFromStart(c *console) error {
+	if err := cmd.prepareToPlay(c); err != nil {
+		return err
+	}
+	start, err := cmd.loadStart(c, cmd.marks)
+	if err != nil {
+		return err
+	}
+	g, err := start.askAndPlace(c, cmd.given)
+	if err != nil {
+		return err
+	}
+	return cmd.showAndSave(c, g, tilesStyle)
+}
+
+// loadStart reads the pattern of -start, and holds it against the other flags.
+func (cmd *command) loadStart(c *console, m marks) (*chosenStart, error) {
+	start, err := loadStart(c, cmd.start, m, cmd.given.rule)
+	if err != nil {
+		return nil, fmt.Errorf("-start %w", err)
+	}
+	return start, start.checkGiven(cmd.given)
 }
 
 // playPattern plays a game that starts from a pattern, and asks no questions.
@@ -157,6 +187,9 @@ func (cmd *command) showAndSave(c *console, g *game, look style) error {
 		look = *cmd.style
 	}
 	showErr := cmd.show(c, g, look)
+	if endedByItself := g.period > 0 || g.step == cmd.end.lastStep; endedByItself && showErr == nil {
+		noteWall(c, g)
+	}
 	if cmd.save == "" {
 		return showErr
 	}
@@ -168,30 +201,39 @@ func (cmd *command) showAndSave(c *console, g *game, look style) error {
 
 // show plays a game to its end: printed step by step, unless a flag says otherwise.
 func (cmd *command) show(c *console, g *game, look style) error {
-	wait := cmd.pauseBetweenSteps(c)
+	// This note comes below a board, where it does not scroll away: at the first Enter, or else at the end.
+	noteWidth := sync.OnceFunc(func() { noteTooWide(c, g.board(), look) })
+	wait := cmd.pauseBetweenSteps(c, noteWidth)
+	var err error
 	switch {
 	case cmd.final:
-		if err := playQuietly(c, g, cmd.end, wait); err != nil {
-			return err
+		if err = playQuietly(c, g, cmd.end, wait); err == nil {
+			err = newPrinter(look).displayGame(c.out, g)
 		}
-		return newPrinter(look).displayGame(c.out, g)
 	case cmd.summary:
 		return playQuietly(c, g, cmd.end, wait)
 	case cmd.delay != nil && canAnimate(c.stdout):
 		return playAnimated(c, g, cmd.end, look, *cmd.delay)
 	default:
-		return playPrinted(c, g, cmd.end, look, wait)
+		err = playPrinted(c, g, cmd.end, look, wait)
 	}
+	if err == nil {
+		noteWidth()
+	}
+	return err
 }
 
-func (cmd *command) pauseBetweenSteps(c *console) pause {
+func (cmd *command) pauseBetweenSteps(c *console, beforeEnter func()) pause {
 	switch {
 	case cmd.delay != nil:
 		return waitFor(c, *cmd.delay)
 	case cmd.auto || cmd.isQuiet():
 		return waitFor(c, 0)
-	default:
-		return waitForEnter(c)
+	}
+	wait := waitForEnter(c)
+	return func() (bool, error) {
+		beforeEnter()
+		return wait()
 	}
 }
 
@@ -237,6 +279,8 @@ func saveLastBoard(c *console, g *game, name string) error {
 func reportFailure(c *console, err error) (status int) {
 	var signal interruption
 	switch {
+	case err == errQuit:
+		return exitDone
 	case errors.As(err, &signal):
 		if onTerminal(c.stdout) {
 			fmt.Fprintln(c.stdout) // Otherwise the shell's prompt would follow the ^C.
@@ -273,6 +317,9 @@ func (cmd *command) judge(c *console) (outcome, error) {
 		return notJudged, err
 	}
 	told := hints{given: cmd.given, marks: cmd.marks}
+	if told.start, err = cmd.startToJudgeBy(c); err != nil {
+		return notJudged, err
+	}
 	steps := int(min(cmd.end.lastStep, huge-1)) // An int may have only 32 bits.
 	if cmd.mode == gradeMode {
 		return grade(c, class{
@@ -298,6 +345,21 @@ func (cmd *command) judge(c *console) (outcome, error) {
 		return checkTranscripts(c, expand(cmd.names), told, steps)
 	}
 	return judgedRight, replay(c, cmd.names[0], told)
+}
+
+// startToJudgeBy returns nil without -start. Here -marks is about the
+// transcripts, so it counts for the start only if that cannot do without.
+func (cmd *command) startToJudgeBy(c *console) (*chosenStart, error) {
+	if cmd.start == "" {
+		return nil, nil
+	}
+	start, err := cmd.loadStart(c, marks{})
+	if err != nil && cmd.marks != (marks{}) {
+		if inMarks, err := cmd.loadStart(c, cmd.marks); err == nil {
+			return inMarks, nil
+		}
+	}
+	return start, err
 }
 
 func exitStatusOf(worst outcome) int {
@@ -369,6 +431,7 @@ press Enter for each step until the board stabilizes; q quits. The answers
   life -check FILE...     judge transcripts, from any program
   life -replay FILE       print the run that a transcript should have been
   life -find N            search N random boards for still lifes and oscillators
+  life -identify PATTERN  say if it is a still life, an oscillator or a spaceship
   life -list              name the built-in patterns
   life -version           print the version
 
@@ -383,7 +446,8 @@ The world:
 
 A run:
   -seed N           the same random start every time (dialogue and -find)
-  -steps N          end at step N; with -find, give up on a board there
+  -start PATTERN    the dialogue's step 0, in place of a random one
+  -steps N          end at step N; with -find and -identify, give up there
   -until WHEN       stop at any repeat (the default), when still, or never
   -auto             do not wait for Enter
   -delay TIME       wait this long instead, such as 100ms; animates a terminal,
@@ -404,10 +468,12 @@ Judging (-grade has no sandbox):
   -answers FILE     the script that was piped in; with -grade, a test of your own,
                     and there it may be repeated or a folder
   -rule RULE        the rule of a program that asks nothing
+  -start PATTERN    a run must begin with these cells
 
 Examples:
   life -neighbors cross
   life -seed 1 < script.txt | diff - golden.txt
+  life -start board.txt < script.txt > golden.txt
   life -grade class/* -report feedback
   life -check class/*.txt -answers script.txt
   life gosper-gun -edges none -delay 50ms
@@ -427,12 +493,14 @@ type command struct {
 	// These flags choose the mode. The number of boards is the value of -find, or 0.
 	help, version, list  bool
 	grade, check, replay bool
+	identify             bool
 	boardsToSearch       int64
 
 	// These describe the game.
 	given settings
 	marks marks
 	seed  uint64
+	start string
 	end   ending
 
 	// These say how it is shown and saved.
@@ -458,7 +526,9 @@ type mode int
 
 const (
 	dialogueMode mode = 1 << iota
+	startMode         // This is the dialogue with -start.
 	patternMode
+	identifyMode
 	gradeMode
 	checkMode
 	replayMode
@@ -467,7 +537,7 @@ const (
 	helpMode
 	versionMode
 
-	playingModes = dialogueMode | patternMode
+	playingModes = dialogueMode | startMode | patternMode
 	judgingModes = gradeMode | checkMode | replayMode
 	worldModes   = playingModes | judgingModes | findMode // These have a board and a rule.
 )
@@ -483,8 +553,12 @@ type modeSyntax struct {
 
 func (m mode) syntax() modeSyntax {
 	switch m {
+	case startMode:
+		return modeSyntax{title: "-start"}
 	case patternMode:
 		return modeSyntax{title: "a pattern", maxNames: 1}
+	case identifyMode:
+		return modeSyntax{title: "-identify", needs: "a pattern", maxNames: 1}
 	case gradeMode:
 		return modeSyntax{title: "-grade", needs: "a program to run", maxNames: math.MaxInt}
 	case checkMode:
@@ -550,8 +624,12 @@ func (cmd *command) chooseMode() mode {
 		return replayMode
 	case cmd.boardsToSearch > 0:
 		return findMode
+	case cmd.identify:
+		return identifyMode
 	case len(cmd.names) > 0:
 		return patternMode
+	case cmd.start != "":
+		return startMode
 	default:
 		return dialogueMode
 	}
@@ -577,6 +655,9 @@ func (cmd *command) checkNames() error {
 // itself, or with the other flags.
 func (cmd *command) checkRule() error {
 	r := cmd.given.rule
+	if cmd.mode == identifyMode {
+		return nil // It has edges of its own, and checks the rule once it has the file's too.
+	}
 	if !cmd.mode.isAmong(playingModes) {
 		title := cmd.mode.syntax().title
 		if r.edges == noEdges {
@@ -630,6 +711,7 @@ func (cmd *command) defineModeFlags(flags *flagSet) {
 	flags.toggle("grade", gradeMode, into(&cmd.grade, parseToggle))
 	flags.toggle("check", checkMode, into(&cmd.check, parseToggle))
 	flags.toggle("replay", replayMode, into(&cmd.replay, parseToggle))
+	flags.toggle("identify", identifyMode, into(&cmd.identify, parseToggle))
 	flags.value("find", findMode, into(&cmd.boardsToSearch, decimal[int64](1, math.MaxInt64)))
 }
 
@@ -649,9 +731,9 @@ func (w *worldOptions) define(flags *flagSet) {
 	setWrap := into(&w.single.rule.edges, parseWrap)
 
 	flags.value("size", worldModes, w.single.setSize)
-	flags.value("rule", worldModes, into(&w.fromRule, parseRule))
+	flags.value("rule", worldModes|identifyMode, into(&w.fromRule, parseRule))
 	flags.value("tiles", tilesModes, w.settling(tilesTopic, setTiles))
-	flags.value("neighbors", worldModes, w.settling(shapeTopic, setShape))
+	flags.value("neighbors", worldModes|identifyMode, w.settling(shapeTopic, setShape))
 	flags.value("edges", worldModes, w.settling(edgesTopic, setEdges))
 	flags.toggle("wrap", worldModes, w.settling(edgesTopic, setWrap))
 }
@@ -665,10 +747,11 @@ func (w *worldOptions) settling(topic topics, set flagSetter) flagSetter {
 }
 
 func (cmd *command) defineRunFlags(flags *flagSet) {
-	const stepsModes = worldModes &^ replayMode
+	const stepsModes = worldModes&^replayMode | identifyMode
 	parseStyle := oneOf(tilesStyle, starsStyle, dotsStyle, bigStyle, compactStyle)
 
-	flags.value("marks", patternMode|judgingModes, into(&cmd.marks, parseMarks))
+	flags.value("start", startMode|checkMode|gradeMode, into(&cmd.start, parseStart))
+	flags.value("marks", startMode|patternMode|identifyMode|judgingModes, into(&cmd.marks, parseMarks))
 	flags.value("seed", dialogueMode|findMode, into(&cmd.seed, decimal[uint64](0, math.MaxUint64)))
 	flags.value("steps", stepsModes, into(&cmd.end.lastStep, decimal[int64](0, math.MaxInt64)))
 	flags.value("until", playingModes, into(&cmd.end.longestPeriod, parseUntil))
@@ -855,6 +938,13 @@ func parseName(text string) (string, error) {
 		return "", errors.New("must not be empty")
 	}
 	return text, nil
+}
+
+func parseStart(name string) (string, error) {
+	if name == "-" {
+		return "", errors.New("must be a file or a built-in pattern, since standard input has other uses")
+	}
+	return parseName(name)
 }
 
 // parseDestination checks the name after -save, whose ending chooses the format.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"image"
 	"io"
 	"math/big"
 	"os"
@@ -680,12 +681,20 @@ func TestSpellingsOfAList(t *testing.T) {
 }
 
 func TestCountsOutOfReachGetANote(t *testing.T) {
-	const note = "life: note: %s is out of reach, as a cell has at most %d neighbors\n"
+	const note = "life: note: %s is out of reach, as a cell has at most %d neighbors%s\n"
 	const vast = "99999999999999999999"
 	typed := life("9\n23\n3 "+vast+"\n1\n30\n", "")
 	contains(t, typed.succeeds(t), "Step 0:\n")
-	sameText(t, "typed lists", typed.err, fmt.Sprintf(note, "23", 8)+fmt.Sprintf(note, vast, 8))
-	sameText(t, "-rule", life("", "block -rule B3/S235V").err, fmt.Sprintf(note, "5", 4))
+	want := fmt.Sprintf(note, "23", 8, "; for separate counts, write 2 3") + fmt.Sprintf(note, vast, 8, "")
+	sameText(t, "typed lists", typed.err, want)
+	sameText(t, "a range", life("9\n2-13\n3\n1\n30\n", "").err, fmt.Sprintf(note, "2-13", 8, ""))
+	sameText(t, "-rule", life("", "block -rule B3/S235V").err, fmt.Sprintf(note, "5", 4, ""))
+}
+
+func TestInAScriptQIsABadAnswer(t *testing.T) {
+	r := life("q\n2\n2 3\n3\n1\n4\n", "")
+	contains(t, r.succeeds(t), "board: q\nError: not a whole number, re-enter: 2\n", "Step 0:")
+	sameText(t, "the notes", r.err, "")
 }
 
 func TestScriptsAsPeopleSaveThem(t *testing.T) {
@@ -1197,5 +1206,74 @@ func TestAnInterruptedSearchPrintsWhatItHas(t *testing.T) {
 func BenchmarkFind2000(b *testing.B) {
 	for range b.N {
 		life("", "-find 2000 -seed 1").succeeds(b)
+	}
+}
+
+// Identifying.
+
+func TestIdentify(t *testing.T) {
+	cases := []struct{ name, input, args, want, note string }{
+		{name: "a still life", args: "long-boat", want: "still life"},
+		{name: "an oscillator", args: "pulsar", want: "oscillator, period 3"},
+		{name: "a glider", args: "glider", want: "spaceship, period 4, moving 1 right and 1 down"},
+		{name: "one the other way", input: "3o$o$bo!", want: "spaceship, period 4, moving 1 left and 1 up"},
+		{name: "along a row", args: "lwss", want: "spaceship, period 4, moving 2 right"},
+		{name: "at the speed of light", input: "b2o$o2bo!", args: "-rule B2/S", want: "spaceship, period 1, moving 1 up"},
+		{name: "a late still life", input: "2o$o!", want: "from step 1: still life"},
+		{name: "a late oscillator", input: "3o$bo!", want: "from step 9: oscillator, period 2"},
+		{name: "all die", args: "diehard", want: "dies out at step 130"},
+		{name: "all die at the last step", args: "diehard -steps 130", want: "dies out at step 130"},
+		{name: "empty", input: "x = 2, y = 2\n!", want: "dies out at step 0", note: "no live cell"},
+		{name: "just enough steps", args: "pentadecathlon -steps 15", want: "oscillator, period 15"},
+		{name: "too few", args: "pentadecathlon -steps 14", want: "no repeat in 14 steps"},
+		{name: "two ships that part", input: "3o10b3o$o14bo$bo12bo!", want: "no repeat in 10000 steps"},
+		{name: "the file's rule", input: "x = 2, y = 2, rule = B/S\n2o$2o!", want: "dies out at step 1"},
+		{name: "other neighbors", args: "block -neighbors cross -rule B/S2", want: "still life"},
+		{
+			name: "a file's grid", input: "x = 3, y = 3, rule = B3/S23:K3*,3\nbo$2bo$3o!",
+			want: "spaceship, period 4, moving 1 right and 1 down", note: "grid suffix is ignored",
+		},
+		{name: "a flag's grid", args: "pulsar -rule B3/S23:P4", want: "oscillator, period 3", note: "suffix is ignored"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			if c.input != "" {
+				c.args += " -"
+			}
+			r := life(c.input, "-identify "+c.args)
+			sameText(t, "the answer", r.succeeds(t), c.want+"\n")
+			if (c.note == "") != (r.err == "") || !strings.Contains(r.err, c.note) {
+				t.Errorf("the note is %q, want %q", r.err, c.note)
+			}
+		})
+	}
+}
+
+func TestWhatIdentifyRefuses(t *testing.T) {
+	for args, told := range map[string]string{
+		"":                        "-identify needs a pattern",
+		"block -size 9":           "-size is not used with -identify",
+		"block -wrap":             "-wrap is not used with -identify",
+		"block -rule Immigration": "Immigration is not supported with -identify",
+		"block -rule B03/S23":     "birth on 0",
+		"go.mod":                  "go.mod: line 1",
+	} {
+		t.Run(args, func(t *testing.T) { life("", "-identify "+args).refused(t, told) })
+	}
+}
+
+func TestAShapeHasOneHashAnywhere(t *testing.T) {
+	random := seeded(19)
+	for range 100 {
+		b := soup(random, 70, 70)
+		b.set(0, 0, true)
+		moved := b.moved(image.Pt(random.IntN(300)-150, random.IntN(300)-150), 70, 70)
+		if hashOfShape(moved) != hashOfShape(b) {
+			t.Fatalf("a move changed the hash of %s", rleBody(b))
+		}
+		flip(b, 1+random.IntN(69), random.IntN(70))
+		if hashOfShape(moved) == hashOfShape(b) {
+			t.Fatalf("a flipped cell did not change the hash of %s", rleBody(b))
+		}
 	}
 }

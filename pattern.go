@@ -1,8 +1,8 @@
 package main
 
-// Pattern files, in and out. In order: starting a game from a pattern, where its
-// text comes from, telling the formats apart, RLE, Life 1.05, lists of cells, and
-// writing. Drawings and grids are read in grid.go.
+// Pattern files, in and out. In order: where the text comes from, telling the
+// formats apart, RLE, Life 1.05, lists of cells, and writing. Drawings and grids
+// are read in grid.go.
 
 import (
 	"bufio"
@@ -56,6 +56,7 @@ type pattern struct {
 	// until the file has been read. So their refusals wait here, with their lines.
 	oversize error // The pattern is too large for any board with edges.
 	colored  error // It has a cell of the second color.
+	damage   error // Reading stopped at this fault, unless a rule that is not supported explains it.
 
 	notes []string // These are warnings about a file that was read all the same.
 }
@@ -108,175 +109,6 @@ func (p *pattern) addRow(x, y int64, cells []byte, line int) error {
 	}
 	p.cells.addRow(int(x), int(y), cells)
 	return nil
-}
-
-// Starting a game.
-
-// startPattern reads a file, a built-in pattern or, for "-", standard input.
-// The console that it returns reads what follows the pattern.
-func startPattern(c *console, name string, given settings, m marks) (*game, *console, error) {
-	p := newPattern()
-	var g *game
-	var err error
-	if name == "-" {
-		name = "standard input"
-		var readErr error
-		c, readErr = p.readTyped(c, m)
-		g, err = p.start(given, readErr)
-	} else {
-		err = c.slowly("reading "+name, func() (err error) {
-			readErr := p.load(name, m)
-			g, err = p.start(given, readErr)
-			return err
-		})
-	}
-	if err != nil {
-		return nil, c, fmt.Errorf("%s: %w", name, err)
-	}
-	p.printNotes(c, name)
-	noteOutOfReach(c, g.rule)
-	return g, c, nil
-}
-
-func (p *pattern) printNotes(c *console, name string) {
-	for _, note := range p.notes {
-		c.note("note: %s: %s", name, note)
-	}
-	if len(p.cells.patches) == 0 {
-		c.note("note: %s: it has no live cell", name)
-	}
-}
-
-// start makes a game of a pattern whose reading ended with readErr. It looks at
-// the rule first, because one that is refused is the likely cause of any fault
-// in the cells.
-func (p *pattern) start(given settings, readErr error) (*game, error) {
-	s, err := p.settings(given)
-	if err != nil {
-		return nil, err
-	}
-	if readErr != nil {
-		return nil, readErr
-	}
-	if !s.knows(sizeTopic) && s.rule.edges != noEdges {
-		s.width = roomySide(s.width, p.box.Dx())
-		s.height = roomySide(s.height, p.box.Dy())
-	}
-	if p.sheet.Size() == image.Pt(s.width, s.height) {
-		p.box = p.sheet // So it stays where it is drawn.
-	}
-	if err := p.checkSuits(s); err != nil {
-		return nil, err
-	}
-	corner, err := p.cornerOnBoard(s)
-	if err != nil {
-		return nil, err
-	}
-	by := corner.Sub(p.box.Min)
-	live := p.cells.moved(by, s.width, s.height)
-	colorB := p.colorB.moved(by, s.width, s.height)
-	return newGame(live, colorB, s.rule), nil
-}
-
-// settings lays the given settings over the file's, and those over the textbook's.
-func (p *pattern) settings(given settings) (settings, error) {
-	var own settings
-	if p.whole {
-		own = settings{width: p.box.Dx(), height: p.box.Dy(), known: sizeTopic}
-	}
-	if p.rule != "" {
-		if err := own.setFileRule(p.rule, given); err != nil {
-			return own, atLine(p.ruleLine, fmt.Errorf("rule %q: %w", shorten(p.rule), err))
-		}
-	}
-	if p.endless && !own.knows(edgesTopic) {
-		own.rule.edges = noEdges
-		own.known |= edgesTopic
-	}
-	return given.over(own).over(textbook()), nil
-}
-
-// setFileRule takes in a file's rule and its grid suffix. Whichever of them the
-// given settings replace need not be supported. The exception is a rule with
-// more than two states, since the file's cells would lose their meaning.
-func (s *settings) setFileRule(text string, given settings) error {
-	name, grid, hasGrid := splitRule(text)
-	r, err := parseRuleName(name)
-	hasMoreStates := errors.As(err, new(errStates))
-	if hasMoreStates || (err != nil && !given.knows(ruleTopic)) {
-		return err
-	}
-	s.rule = r
-	s.known |= ruleTopic | shapeTopic
-	if !hasGrid {
-		return nil
-	}
-	err = s.setGrid(grid)
-	gridIsReplaced := given.knows(sizeTopic|edgesTopic) || given.rule.edges == noEdges
-	if gridIsReplaced {
-		return nil
-	}
-	return err
-}
-
-// roomySide chooses a side of the board when nobody has given one. It is the
-// usual length if the pattern fits in that, and otherwise leaves it some room to grow.
-func roomySide(usual, needed int) int {
-	const margin = 32
-	if needed <= usual {
-		return usual
-	}
-	return min(needed, maxSide-margin) + margin
-}
-
-// checkSuits refuses settings under which the pattern cannot be played.
-func (p *pattern) checkSuits(s settings) error {
-	if p.colored != nil && !s.rule.twoColors {
-		return p.colored
-	}
-	if s.rule.edges != noEdges {
-		if p.oversize != nil {
-			return p.oversize
-		}
-		if p.box.Dx() > s.width || p.box.Dy() > s.height {
-			return p.errNoFit(s)
-		}
-	}
-	return s.check()
-}
-
-func (p *pattern) errNoFit(s settings) error {
-	return fmt.Errorf("the pattern is %dx%d and does not fit a %dx%d board", p.box.Dx(), p.box.Dy(), s.width, s.height)
-}
-
-// cornerOnBoard returns where the top left cell of the box goes. The pattern is
-// centered, unless its file gives a position.
-func (p *pattern) cornerOnBoard(s settings) (image.Point, error) {
-	b := newBoard(s.width, s.height)
-	size := p.box.Size()
-	centered := b.middle().Sub(size.Div(2))
-	if p.corner == nil || p.box.Empty() {
-		return centered, nil
-	}
-
-	room := b.area()
-	if s.rule.edges == noEdges {
-		room = b.plane()
-	}
-	// The room is moved and not the position, which may be so large that it would overflow.
-	room = room.Sub(b.middle())
-	at := *p.corner
-	fits := at.In(room) && size.X <= room.Max.X-at.X && size.Y <= room.Max.Y-at.Y
-	switch {
-	case fits:
-		return at.Add(b.middle()), nil
-	case s.rule.edges == noEdges:
-		return image.Point{}, fmt.Errorf("at Pos=%d,%d, %w", at.X, at.Y, errTooFar)
-	case p.endless:
-		return centered, nil // A position on the endless plane was never meant for a board.
-	default:
-		return image.Point{}, fmt.Errorf("%w at Pos=%d,%d", p.errNoFit(s), at.X, at.Y)
-	}
 }
 
 // Where the text comes from: a file, the program itself, or standard input.

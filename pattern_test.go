@@ -577,6 +577,10 @@ func TestBuiltins(t *testing.T) {
 		{name: "loaf", want: "repeats step 0 (period 1)"},
 		{name: "boat", want: "repeats step 0 (period 1)"},
 		{name: "tub", want: "repeats step 0 (period 1)"},
+		{name: "ship", want: "population 6, repeats step 0 (period 1)"},
+		{name: "pond", want: "population 8, repeats step 0 (period 1)"},
+		{name: "long-boat", want: "population 7, repeats step 0 (period 1)"},
+		{name: "barge", want: "population 6, repeats step 0 (period 1)"},
 		{name: "blinker", want: "repeats step 0 (period 2)"},
 		{name: "toad", want: "repeats step 0 (period 2)"},
 		{name: "beacon", want: "repeats step 0 (period 2)"},
@@ -596,6 +600,111 @@ func TestBuiltins(t *testing.T) {
 				t.Skip("takes many steps")
 			}
 			contains(t, life("", "-summary "+c.flags, c.name).succeeds(t), c.want)
+		})
+	}
+}
+
+func TestANoteSaysThatAWallWasReached(t *testing.T) {
+	cases := []struct {
+		name, input, args string
+		isNoted           bool
+	}{
+		{name: "the gun", args: "gosper-gun -summary", isNoted: true},
+		{name: "at the last step", args: "glider -summary -steps 33", isNoted: true},
+		{name: "a step short of it", args: "glider -summary -steps 32"},
+		{name: "a spark that is gone by the end", args: "lwss -summary -steps 200", isNoted: true},
+		{name: "far from any edge", args: "pulsar -summary"},
+		{name: "a chosen size", args: "glider -summary -size 80x22"},
+		{name: "chosen edges", args: "glider -summary -edges dead"},
+		{name: "a whole board", input: "1 1\n1 1\n", args: "- -summary"},
+		{name: "birth on 0", args: "block -summary -steps 2 -rule B0/S"},
+		{name: "the user quits", input: strings.Repeat("\n", 35) + "q\n", args: "glider"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			r := life(c.input, c.args)
+			r.succeeds(t)
+			if strings.Contains(r.err, "-edges none") != c.isNoted {
+				t.Errorf("the note is %q", r.err)
+			}
+		})
+	}
+}
+
+func TestTheRimIsNoticedAtItsFirstStep(t *testing.T) {
+	random := seeded(20)
+	for range 200 {
+		r := randomRule(random, pick(random, 1, 2, 3), deadEdges)
+		r.birth = slices.DeleteFunc(r.birth, func(s span) bool { return s.low == 0 })
+		g := newEngineGame(paste(newBoard(30, 26), soup(random, 5, 5), random.IntN(26), random.IntN(22)), nil, r)
+		g.watchRim()
+		for inside := g.board().area().Inset(1); g.board().bounds().In(inside) && g.step < 40; {
+			if g.rim.reached {
+				t.Fatalf("%v: noticed at step %d, before any cell was there", r, g.step)
+			}
+			g.advance(context.Background())
+		}
+		if g.step < 40 && (!g.rim.reached || g.rim.step != g.step) {
+			t.Fatalf("%v: reached at step %d, but the watch says %+v", r, g.step, g.rim)
+		}
+	}
+}
+
+// A start of one's own.
+
+func TestAnswersThatContradictTheStartAreAskedAgain(t *testing.T) {
+	whole := tempFile(t, "whole.txt", "d A d d\nd A d d\nd A d d\n")
+	suffixed := tempFile(t, "a.rle", "x = 1, y = 3, rule = B2-a/S12:T4,3\no$o$o!")
+	cases := []struct{ name, start, flags, script, refusals, board string }{
+		{
+			name: "a whole board", start: whole, script: "0,4,4x3,2 3,3,1,13,4,3", board: "dAdd dAdd dAdd",
+			refusals: "size must be from 1 to 16384,the start board is 4x3,too many live tiles,the start has 3 live tiles",
+		},
+		{
+			name: "a grid suffix, and a rule that is ignored", start: suffixed, script: "3x4,4x3,2 3,3,1,3",
+			board: "ddAd ddAd ddAd", refusals: "the start board is 4x3",
+		},
+		{
+			name: "one that floats", start: "blinker", script: "2x9,5x1,2 3,3,1,3",
+			board: "dAAAd", refusals: "too small for the start pattern (3x1)",
+		},
+		{
+			name: "a window on the plane", start: "beehive", flags: "-edges none", script: "2,2x3,2 3,3,1,6",
+			board: "AA dd AA", refusals: "too small for the start pattern (4x3)",
+		},
+		{name: "flags that agree", start: "block", flags: "-size 2 -tiles 4", script: "2 3,3,1", board: "AA AA"},
+	}
+	refusal := regexp.MustCompile(`Error: (.*), re-enter`)
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			out := life(strings.ReplaceAll(c.script, ",", "\n"), "-steps 0 "+c.flags, "-start", c.start).succeeds(t)
+			var refusals []string
+			for _, match := range refusal.FindAllStringSubmatch(out, -1) {
+				refusals = append(refusals, match[1])
+			}
+			sameText(t, "the refusals", strings.Join(refusals, ","), c.refusals)
+			_, rows, _ := strings.Cut(out, "Step 0:\n")
+			sameText(t, "step 0", flatten(strings.ReplaceAll(rows, " ", "")), c.board)
+		})
+	}
+}
+
+func TestFlagsThatContradictTheStartAreRefusedBeforeAnyQuestion(t *testing.T) {
+	for args, told := range map[string]string{
+		"-start glider -size 2":                          "too small for the start pattern (3x3)",
+		"-start examples/sample-start.txt -rule Life:T9": "the start board is 10x10",
+		"-start glider -tiles 4":                         "-tiles 4: the start has 5 live tiles",
+		"-start glider -seed 1":                          "-seed is not used with -start",
+		"-start -":                                       "must be a file or a built-in pattern",
+		"-start glidr":                                   "-start glidr: no such file",
+		"-start glider block":                            "-start is not used with a pattern",
+		"-start glider -replay examples/right.txt":       "-start is not used with -replay",
+		"-start glider -grade main.go":                   "-start needs -answers or -rule",
+	} {
+		t.Run(args, func(t *testing.T) {
+			r := life("9\n2 3\n3\n1\n5\n", args)
+			r.refused(t, told)
+			sameText(t, "the output", r.out, "")
 		})
 	}
 }

@@ -139,7 +139,7 @@ func (s *settings) set(q question, answer string) error {
 
 // startDialogue asks what the given settings leave open, and places the tiles.
 func startDialogue(c *console, given settings, seed uint64) (*game, error) {
-	s, err := askQuestions(c, given)
+	s, err := askQuestions(c, given, noObjection)
 	if err != nil {
 		return nil, err
 	}
@@ -156,12 +156,12 @@ func startDialogue(c *console, given settings, seed uint64) (*game, error) {
 }
 
 // askQuestions asks the five in turn, but for any that a flag has answered.
-func askQuestions(c *console, given settings) (settings, error) {
+func askQuestions(c *console, given settings, objects objection) (settings, error) {
 	s := given
 	var typedLists []string
 	for q := range questionCount {
 		if !given.knows(q.topic()) {
-			answer, err := ask(c, q, &s)
+			answer, err := ask(c, q, &s, objects)
 			if err != nil {
 				return s, err
 			}
@@ -187,8 +187,11 @@ const (
 	maxRefusals = 1000
 )
 
+// errQuit ends the run, for a person who has typed q at a question.
+var errQuit = errors.New("quit")
+
 // ask repeats a question until s accepts the answer, and returns that answer.
-func ask(c *console, q question, s *settings) (string, error) {
+func ask(c *console, q question, s *settings, objects objection) (string, error) {
 	prompt := q.prompt()
 	for tries := 1; ; tries++ {
 		answer, err := c.prompt(prompt)
@@ -198,11 +201,20 @@ func ask(c *console, q question, s *settings) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		if c.interactive && isQuit(answer) {
+			return "", errQuit
+		}
 		refusal := s.set(q, answer)
+		if refusal != nil && tries == 1 {
+			giveExamples(c, q)
+		}
+		if refusal == nil {
+			refusal = objects(q, *s)
+		}
 		if refusal == nil {
 			return answer, nil
 		}
-		if tries == maxRefusals && !c.interactive {
+		if tries == maxRefusals && !c.patient {
 			c.endLine()
 			return "", fmt.Errorf("gave up after %d bad answers in a row; the last, %q: %w",
 				tries, shorten(answer), refusal)
@@ -294,6 +306,19 @@ func announceStabilized(c *console, g *game) {
 }
 
 // That is the whole handout. The rest of this file fits it to the flags.
+
+// giveExamples helps a person whose size was refused, since its prompt does not say how to write one.
+func giveExamples(c *console, q question) {
+	if c.interactive && q == askSize {
+		c.note("note: a size is one number, such as 10, or a width and a height, such as 80x22")
+	}
+}
+
+// An objection is a further reason to refuse the answer to q, which s has just
+// accepted. A start from a file has some, and a random one has none.
+type objection func(q question, s settings) error
+
+func noObjection(question, settings) error { return nil }
 
 // check refuses settings that do not go together. Nobody is there to re-enter
 // what came from flags or a file, so this ends the run.

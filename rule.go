@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"regexp"
 	"slices"
@@ -42,6 +43,9 @@ const (
 
 // knows reports whether s says something about every topic in t.
 func (s settings) knows(t topics) bool { return s.known&t == t }
+
+// size is zero if no source has given one.
+func (s settings) size() image.Point { return image.Pt(s.width, s.height) }
 
 // over takes from under whatever s leaves open. Wherever sources meet, the order is
 //
@@ -215,9 +219,19 @@ func noteOutOfReach(c *console, r rule, typed ...string) {
 		}
 		if len(beyond) > 0 {
 			quoted := shorten(strings.Join(beyond, " "))
-			c.note("note: %s is out of reach, as a cell has at most %d neighbors", quoted, most)
+			c.note("note: %s is out of reach, as a cell has at most %d neighbors%s",
+				quoted, most, offerOfDigits(beyond, most))
 		}
 	}
+}
+
+// offerOfDigits suggests that some numbers were meant a digit at a time, if all those digits are in reach.
+func offerOfDigits(numbers []string, most int) string {
+	digits := strings.Join(numbers, "")
+	if !isDigits(digits) || int(slices.Max([]byte(digits))-'0') > most {
+		return ""
+	}
+	return "; for separate counts, write " + shorten(strings.Join(strings.Split(digits, ""), " "))
 }
 
 // The names of shapes and edges.

@@ -741,10 +741,12 @@ const (
 	keyStep     = 0xbb67ae8584caa73a // This is from the root of three, and even.
 )
 
-func seedOf(at place) uint64 {
-	position := uint64(at.x)<<32 | uint64(uint32(at.y))
-	return mix(position^rootOfTwo, goldenRatio) | 1
+func hashOfPosition(x, y int32) uint64 {
+	position := uint64(x)<<32 | uint64(uint32(y))
+	return mix(mix(position^rootOfTwo, goldenRatio), rootOfTwo)
 }
+
+func seedOf(at place) uint64 { return hashOfPosition(at.x, at.y) | 1 }
 
 // key is that of a layer's first band. Even and odd steps share their keys, so
 // that their hashes can be compared.

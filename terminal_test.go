@@ -319,7 +319,35 @@ func TestATerminalMayGiveAnyNumberOfBadAnswers(t *testing.T) {
 	term.waitFor(sizePrompt)
 	term.press(strings.Repeat("\n", badAnswers) + "3\n")
 	refusals := strings.Repeat("Error: not a whole number, re-enter: ", badAnswers)
-	term.waitFor(sizePrompt + refusals + survivePrompt)
+	term.waitFor("such as 80x22\n" + refusals + survivePrompt)
+}
+
+func TestAPersonMayQuitAtAQuestion(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "life; echo status $?")
+	term.waitFor(sizePrompt)
+	term.press("5\n")
+	term.waitFor(survivePrompt)
+	term.press("Quit\n")
+	term.waitFor("Quit\nstatus 0\n")
+}
+
+func TestABoardThatIsTooWideGetsOneNote(t *testing.T) {
+	t.Parallel()
+	const note = "life: note: the board is wider than the terminal; "
+	cases := []struct{ name, command, want string }{
+		{name: "it just fits", command: "life block -size 40x2 -style tiles -auto", want: "d\nover\n"},
+		{name: "tiles", command: "life block -size 41x2 -style tiles -auto", want: note + "-style dots fits\nover\n"},
+		{name: "big", command: "life block -size 40x2 -style big -final", want: note + "-style tiles fits\nover\n"},
+		{name: "none fits", command: "life block -size 81x2 -steps 0", want: note + "-delay 100ms shows"},
+		{name: "above the first pause", command: "life block -size 81x2", want: "that fits\n" + pausePrompt},
+		{name: "not for a script", command: "life block -size 81x2 -style dots -auto < /dev/null", want: ".\nover\n"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			inTerminal(t, c.command+"; echo over").waitFor(c.want)
+		})
+	}
 }
 
 // Signals, pipes and saving.
@@ -549,6 +577,16 @@ func TestKeysPanZoomAndFit(t *testing.T) {
 
 	term.resize(30, 10)
 	term.sees(`\A(.{0,30}\n){9}.{30}\z`)
+}
+
+func TestTheViewFollowsUntilItIsMoved(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "life glider -edges none -delay 2ms")
+	term.sees("^Step")
+	term.press("f")
+	term.sees(`\AStep \d+.* at \d\d+,\d\d+,.*\n[ \n]*\*`)
+	term.press("]")
+	term.sees(`\AStep.*\n[ \n]*space`)
 }
 
 func TestFitFindsCellsFarOutOnThePlane(t *testing.T) {

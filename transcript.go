@@ -33,6 +33,8 @@ type hints struct {
 	script []string // These lines were piped in. It is nil if they are not known.
 	marks  marks
 	enough int // Nothing after this many steps is read, unless it is 0.
+
+	start *chosenStart // The run must begin with this, unless it is nil. That is for the judge alone.
 }
 
 // A transcript is the ways to read the first run in a text. Any lens goes with

@@ -45,9 +45,6 @@ func (r reading) asksTheRule() bool { return r.asks(askSurvive) }
 
 func (r reading) accepted(q question) string { return r.tries[q][len(r.tries[q])-1] }
 
-// size is zero if it is not known.
-func (s settings) size() image.Point { return image.Pt(s.width, s.height) }
-
 // answer is what a person would type at q to get these settings.
 func (s settings) answer(q question) string {
 	switch q {
