@@ -656,18 +656,17 @@ func identify(c *console, name string, given settings, m marks, lastStep int64) 
 
 // fateOf plays a game until its cells come back in the same shape anywhere, and says how they do.
 func fateOf(ctx context.Context, g *game, lastStep int64, report func(step int64)) (string, error) {
-	var shapes history
+	shapes := newRepeatFinder(g, sameShape(), maxPeriod)
 	for {
 		report(g.step)
 		if live, _ := g.population(); live == 0 {
 			return fmt.Sprintf("dies out at step %d", g.step), nil
 		}
-		for _, period := range shapes.add(hashOfShape(g.board()), maxPeriod) {
-			later := g.playedOn(ctx, period)
-			if later != nil && later.board().trimmed().equal(g.board().trimmed()) {
-				moves := later.board().bounds().Min.Sub(g.board().bounds().Min)
-				return describeCycle(g.step-int64(period), period, moves), nil
-			}
+		if period := shapes.period(ctx, g.stepper); period > 0 {
+			before := g.board().bounds().Min
+			playOn(ctx, g.stepper, int64(period))
+			moves := g.board().bounds().Min.Sub(before)
+			return describeCycle(g.step-int64(period), period, moves), context.Cause(ctx)
 		}
 		if g.step == lastStep {
 			return fmt.Sprintf("no repeat in %d steps", lastStep), nil
@@ -678,7 +677,14 @@ func fateOf(ctx context.Context, g *game, lastStep int64, report func(step int64
 	}
 }
 
-// hashOfShape is the same for the same cells anywhere.
+// sameShape is the likeness of the same cells anywhere.
+func sameShape() likeness {
+	return likeness{
+		hash: func(s stepper) uint64 { return hashOfShape(s.board()) },
+		same: func(a, b stepper) bool { return a.board().trimmed().equal(b.board().trimmed()) },
+	}
+}
+
 func hashOfShape(b *board) uint64 {
 	origin := b.bounds().Min
 	var hash uint64

@@ -18,8 +18,8 @@ type game struct {
 	period int
 
 	stepper stepper
-	history history
-	rim     *rimWatch // This is nil unless watchRim has been called.
+	repeats *repeatFinder // This is nil until hasStabilized is first called.
+	rim     *rimWatch     // This is nil unless watchRim has been called.
 }
 
 // A stepper holds the cells of a game, and takes them from one generation to
@@ -183,36 +183,118 @@ func (g *game) hasStabilized(ctx context.Context, longest int) bool {
 	if longest == 0 {
 		return false
 	}
-	for _, stepsAgo := range g.history.add(g.stepper.hash(), longest) {
-		if g.returnsAfter(ctx, stepsAgo) {
-			g.period = stepsAgo
-			return true
-		}
+	if g.repeats == nil {
+		g.repeats = newRepeatFinder(g, likeness{hash: stepper.hash, same: haveSameCells}, longest)
 	}
-	return false
+	g.period = g.repeats.period(ctx, g.stepper)
+	return g.period > 0
 }
 
-// playedOn returns the cells of a copy of the game some steps later, or nil if it cannot get there.
-func (g *game) playedOn(ctx context.Context, steps int) stepper {
-	later := g.stepper.fork()
+// A likeness says when the cells of two steps count as the same. If they do, they have the same hash.
+type likeness struct {
+	hash func(stepper) uint64
+	same func(a, b stepper) bool
+}
+
+func haveSameCells(a, b stepper) bool {
+	hasColors := a.colorB() != nil
+	return a.board().equal(b.board()) && (!hasColors || a.colorB().equal(b.colorB()))
+}
+
+// A repeatFinder is shown each step of a game, and notices the first that is like an earlier one.
+//
+// To check a hash costs as many steps as the period that it suggests, so many false
+// alarms would take far longer than the game. After the first one, which should never
+// come, the finder therefore drops the hashes and plays a copy of the game ahead.
+type repeatFinder struct {
+	likeness
+	longest int
+	shown   int64 // So many steps have been shown to it.
+	history history
+
+	restart  func() stepper // This returns a new copy of the first step.
+	forecast *forecast      // This is nil until there is a false alarm.
+}
+
+// A forecast says that no step before this one is a repeat. This one has the
+// period, or else is as far as the forecast goes.
+type forecast struct {
+	step   int64
+	period int
+}
+
+func newRepeatFinder(g *game, l likeness, longest int) *repeatFinder {
+	first := g.board().clone()
+	firstB := newBoard(first.width, first.height)
+	if g.rule.twoColors {
+		firstB = g.colorB().clone()
+	}
+	restart := func() stepper { return newEngine(first.clone(), firstB.clone(), g.rule) }
+	return &repeatFinder{likeness: l, longest: longest, restart: restart}
+}
+
+// period returns how many steps ago the cells were the same as now, or 0.
+func (f *repeatFinder) period(ctx context.Context, now stepper) int {
+	step := f.shown
+	f.shown++
+	if f.forecast == nil {
+		period := f.history.add(f.hash(now), f.longest)
+		if period == 0 {
+			return 0
+		}
+		if later := now.fork(); playOn(ctx, later, int64(period)) && f.same(later, now) {
+			return period
+		}
+	}
+	if f.forecast == nil || step > f.forecast.step {
+		f.forecast = f.foresee(ctx, 2*step) // So all the forecasts together cost about twice the last.
+	}
+	if step == f.forecast.step {
+		return f.forecast.period
+	}
+	return 0
+}
+
+// foresee finds the first repeat without any history, if that comes by some step.
+func (f *repeatFinder) foresee(ctx context.Context, horizon int64) *forecast {
+	none := &forecast{step: horizon}
+
+	// If there has been a repeat by then, the board at the horizon is part of a cycle.
+	far := f.restart()
+	if !playOn(ctx, far, horizon) {
+		return none
+	}
+	period := 0
+	for later := far.fork(); period == 0 || !f.areAlike(later, far); period++ {
+		if int64(period) == min(horizon, int64(f.longest)) || !playOn(ctx, later, 1) {
+			return none
+		}
+	}
+
+	// Two copies of the game, a period apart, first agree where the cycle begins.
+	behind, ahead := f.restart(), f.restart()
+	first := &forecast{step: int64(period), period: period}
+	playOn(ctx, ahead, first.step)
+	for !f.areAlike(ahead, behind) {
+		if !playOn(ctx, ahead, 1) || !playOn(ctx, behind, 1) {
+			return none
+		}
+		first.step++
+	}
+	return first
+}
+
+// areAlike asks the hashes first, since those are quicker than the cells.
+func (l likeness) areAlike(a, b stepper) bool { return l.hash(a) == l.hash(b) && l.same(a, b) }
+
+// playOn takes some steps, and reports whether it could.
+func playOn(ctx context.Context, s stepper, steps int64) bool {
 	for range steps {
-		if ctx.Err() != nil || later.advance() != nil {
-			return nil
+		if ctx.Err() != nil || s.advance() != nil {
+			return false
 		}
 	}
-	return later
-}
-
-// returnsAfter reports whether the board comes back after some steps.
-func (g *game) returnsAfter(ctx context.Context, steps int) bool {
-	later := g.playedOn(ctx, steps)
-	if later == nil {
-		return false
-	}
-	if g.rule.twoColors && !later.colorB().equal(g.colorB()) {
-		return false
-	}
-	return later.board().equal(g.board())
+	return true
 }
 
 // A history holds the hashes of the latest boards. It is a hash table whose
@@ -233,9 +315,9 @@ type slot struct {
 	latest  uint32 // This is the newest step in the slot's own bucket, or 0.
 }
 
-// add records the next hash. For each time that the same one was added within
-// the last longest steps, it returns how many steps ago that was, nearest first.
-func (h *history) add(hash uint64, longest int) (stepsAgo []int) {
+// add records the next hash. If the same one was added within the last longest
+// steps, it returns how many steps ago that was, and otherwise 0.
+func (h *history) add(hash uint64, longest int) (stepsAgo int) {
 	aboutToWrap := int(h.steps)+1 >= len(h.slots)
 	if aboutToWrap && len(h.slots) <= longest {
 		h.grow(longest)
@@ -249,7 +331,8 @@ func (h *history) add(hash uint64, longest int) (stepsAgo []int) {
 			break
 		}
 		if h.slots[step&mask].hash == hash {
-			stepsAgo = append(stepsAgo, int(age))
+			stepsAgo = int(age)
+			break
 		}
 	}
 	own := &h.slots[h.steps&mask]

@@ -471,7 +471,9 @@ func (e *engine) compute(k *nearKernel, s *sector, from layer, top, bottom int, 
 		room.below = s.wideRow(down, from, 0)
 	}
 	westColumns := s.around[west].columns
-	if min(s.columns, westColumns) < patchSide && e.rule.edges.joined() {
+	if s.atOddEdge && e.rule.edges.twisted() {
+		e.closeTwistedSeams(s, from, top, bottom, room)
+	} else if min(s.columns, westColumns) < patchSide && e.rule.edges.joined() {
 		room.closeSeam(westColumns, s.columns, top, bottom)
 	}
 
@@ -487,9 +489,6 @@ func (e *engine) compute(k *nearKernel, s *sector, from layer, top, bottom int, 
 			room.fresh[inPatch(y)] &= onBoard
 		}
 	}
-	if s.atOddEdge && e.rule.edges.twisted() {
-		redoOutermost(k.rule, e.layers[from], s.at, &room.fresh, top, bottom)
-	}
 }
 
 // wideRow returns row y of the three sectors that are up from s, or down.
@@ -501,26 +500,60 @@ func (s *sector) wideRow(vertical direction, l layer, y int) wideRow {
 	}
 }
 
-// redoOutermost counts the outermost cells of a twisted board the plain way,
-// since the kernel has taken the board for a torus.
-func redoOutermost(r rule, now *board, at place, fresh *patch, top, bottom int) {
-	computed := image.Rect(0, top, patchSide, bottom).Add(at.corner())
-	borders := [...]image.Rectangle{
-		image.Rect(0, 0, now.width, 1),
-		image.Rect(0, now.height-1, now.width, now.height),
-		image.Rect(0, 0, 1, now.height),
-		image.Rect(now.width-1, 0, now.width, now.height),
-	}
-	for _, border := range borders {
-		area := border.Intersect(computed)
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			for x := area.Min.X; x < area.Max.X; x++ {
-				lives := r.lives(now.alive(x, y), r.neighbors(now, x, y))
-				fresh[inPatch(y)] &^= 1 << inPatch(x)
-				fresh[inPatch(y)] |= uint64(bit(lives)) << inPatch(x)
-			}
+// closeTwistedSeams puts around a sector what lies beyond twisted edges, in place of what would on a torus.
+func (e *engine) closeTwistedSeams(s *sector, from layer, top, bottom int, room *scratch) {
+	b := e.layers[from]
+	area := s.at.area()
+	sidesAreMirrored := e.rule.edges != klein
+	westColumns := patchSide
+	if area.Min.X == 0 {
+		westColumns = inPatch(b.width-1) + 1
+		if sidesAreMirrored {
+			room.west = room.mirroredWest.upsideDown(b, b.width-1, area.Min.Y+top, area.Min.Y+bottom)
 		}
 	}
+	if area.Max.X >= b.width && sidesAreMirrored {
+		room.east = room.mirroredEast.upsideDown(b, 0, area.Min.Y+top, area.Min.Y+bottom)
+	}
+	room.closeSeam(uint8(westColumns), s.columns, top, bottom)
+	room.above = e.twistedRow(s, from, top-1)
+	room.below = e.twistedRow(s, from, bottom)
+}
+
+// upsideDown fills in p's rows from top up to bottom with the words that hold
+// column x of a board, if that board is turned upside down. It returns p.
+func (p *patch) upsideDown(b *board, x, top, bottom int) *patch {
+	var source *patch
+	for y := top; y < bottom; y++ {
+		row := b.height - 1 - y
+		if entersAPatch := y == top || inPatch(row) == patchSide-1; entersAPatch {
+			source = b.patches[placeOf(x, row)]
+		}
+		p[inPatch(y)] = 0
+		if source != nil {
+			p[inPatch(y)] = source[inPatch(row)]
+		}
+	}
+	return p
+}
+
+// twistedRow returns row y of a sector as closeSeam would, with the cell on each side
+// of it. The row may be beyond the top or the bottom of a twisted board.
+func (e *engine) twistedRow(s *sector, from layer, y int) wideRow {
+	b := e.layers[from]
+	left := s.at.corner().X
+	y += s.at.corner().Y
+	cellAt := func(x int) uint64 { return uint64(bit(b.alive(e.rule.edges.locate(b, x, y)))) }
+	r := wideRow{west: cellAt(left-1) << (patchSide - 1), east: cellAt(left + int(s.columns))}
+
+	column, row := e.rule.edges.locate(b, left, y)
+	if isMirrored := row != y && e.rule.edges != sidewaysKlein; isMirrored {
+		r.middle = bits.Reverse64(b.wordFrom(column-(patchSide-1), row))
+	} else {
+		r.middle = b.wordAt(left, row)
+	}
+	r.middle |= r.east << 1 << s.lastColumn()
+	return r
 }
 
 // Stepping sectors at a greater distance.
@@ -755,9 +788,11 @@ func (s *sector) key(l layer) uint64 {
 	return s.seed + bandsBefore*keyStep
 }
 
+// mix folds a product into one word. The high half is rotated first because, for a
+// full row, it is the low half's opposite under every key, and they would cancel.
 func mix(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, b)
-	return high ^ low
+	return bits.RotateLeft64(high, 29) ^ low
 }
 
 // Waking the sectors that the next step must compute.
@@ -824,28 +859,33 @@ func (e *engine) wakeArea(area image.Rectangle) {
 		area.Max.X = min(area.Max.X, area.Min.X+b.width)
 		area.Max.Y = min(area.Max.Y, area.Min.Y+b.height)
 	}
-	for y := area.Min.Y; y < area.Max.Y; {
-		rows := e.inOnePatch(y, area.Max.Y, b.height)
-		for x := area.Min.X; x < area.Max.X; x += e.inOnePatch(x, area.Max.X, b.width) {
-			column, row := e.rule.edges.locate(b, x, y)
-			e.wake(e.sectorFor(placeOf(column, row)), lowBits(rows)<<inPatch(row))
+	if !e.rule.edges.joined() {
+		e.wakeOnBoard(area)
+		return
+	}
+	// Beyond joined edges lie copies of the board, some mirrored. Each has a part of the area.
+	for top := area.Min.Y; top < area.Max.Y; {
+		bottom := min(area.Max.Y, top-wrapped(top, b.height)+b.height)
+		for left := area.Min.X; left < area.Max.X; {
+			right := min(area.Max.X, left-wrapped(left, b.width)+b.width)
+			x0, y0 := e.rule.edges.locate(b, left, top)
+			x1, y1 := e.rule.edges.locate(b, right-1, bottom-1)
+			e.wakeOnBoard(image.Rect(min(x0, x1), min(y0, y1), max(x0, x1)+1, max(y0, y1)+1))
+			left = right
 		}
-		y += rows
+		top = bottom
 	}
 }
 
-// inOnePatch returns how many of the rows or columns from n up to end stand for
-// cells that follow each other in one patch, on a board with that many.
-func (e *engine) inOnePatch(n, end, boardSide int) int {
-	if e.rule.edges.twisted() {
-		return 1 // In a mirror they run backwards.
+// wakeOnBoard wakes cells that lie within the edges.
+func (e *engine) wakeOnBoard(area image.Rectangle) {
+	for y := area.Min.Y; y < area.Max.Y; {
+		rows := min(area.Max.Y-y, patchSide-inPatch(y))
+		for x := area.Min.X; x < area.Max.X; x += patchSide - inPatch(x) {
+			e.wake(e.sectorFor(placeOf(x, y)), lowBits(rows)<<inPatch(y))
+		}
+		y += rows
 	}
-	length := end - n
-	if e.rule.edges == torus {
-		n = wrapped(n, boardSide)
-		length = min(length, boardSide-n)
-	}
-	return min(length, patchSide-inPatch(n))
 }
 
 // Making and freeing sectors.

@@ -101,7 +101,8 @@ type scratch struct {
 
 	fresh patch // The result goes here.
 
-	seamWest, seamMiddle patch // These stand in for west and middle after closeSeam.
+	seamWest, seamMiddle       patch // These stand in for west and middle after closeSeam,
+	mirroredWest, mirroredEast patch // and these for what lies beyond twisted sides.
 
 	// Each row adds to its own counts, and to those of the rows below and above it.
 	sides, across, acrossUp rowSums

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math/bits"
 	"runtime"
 	"strings"
 	"testing"
@@ -232,6 +233,23 @@ func TestSleepingCellsWake(t *testing.T) {
 	for _, grid := range []string{"T1", "P1", "P0"} {
 		b := paste(newBoard(200, 70), randomBoard(14, 14, 110, seeded(3)), 192, 60)
 		agreesWithPlainStep(t, b, ruleOf("R5,C0,M1,S34..58,B34..45,NM:"+grid), 8)
+	}
+}
+
+func TestTwistedEdgesAtEveryAwkwardSize(t *testing.T) {
+	t.Parallel()
+	sides := []int{1, 2, 3, 63, 64, 65, 127, 128, 130}
+	random := seeded(10)
+	for range fewerIfShort(300, 30) {
+		b := newBoard(pick(random, sides...), pick(random, sides...))
+		// A few cells at an edge leave the rest asleep, until the twist wakes it.
+		for range 1 + random.IntN(3) {
+			b.set(pick(random, 0, b.width-1), random.IntN(b.height), true)
+			b.set(random.IntN(b.width), pick(random, 0, b.height-1), true)
+			b.set(pick(random, 0, b.width-1), pick(random, 0, b.height-1), random.IntN(2) == 0)
+		}
+		r := rule{distance: 1, shape: pick(random, square, hex), edges: pick(random, klein, sidewaysKlein, crossSurface)}
+		agreesWithPlainStep(t, b, sensitive(r), 5)
 	}
 }
 
@@ -484,13 +502,77 @@ func TestRepeatIsFoundWhenItFirstHappens(t *testing.T) {
 	}
 }
 
-func TestEqualHashesAloneAreNoRepeat(t *testing.T) {
-	for _, start := range []func(live, colorB *board, r rule) *game{newGame, newEngineGame} {
-		g := start(paste(newBoard(9, 9), picture(glider), 1, 1), nil, conway())
-		g.hasStabilized(context.Background(), maxPeriod)
-		// To the history, the second call is one step later and has the same hash.
-		if g.hasStabilized(context.Background(), maxPeriod) {
-			t.Errorf("a moving glider has period %d", g.period)
+// With a hash that is of no use, the first repeat must still be found, and soon.
+func TestCollidingHashesCostOnlyAConstantFactor(t *testing.T) {
+	t.Parallel()
+	const most, mostComparisonsToAStep = 300, 12
+	random := seeded(6)
+	for range fewerIfShort(200, 30) {
+		b := soup(random, 6, 5)
+		r := ruleOf(pick(random, "Life", "Life:T1", "Life:P0", "Immigration:T1", "B357/S1357:T1"))
+		wantSteps, wantPeriod := firstRepeat(b, r, most)
+
+		hashes := uint64(pick(random, 1, 2, 50))
+		comparisons := 0
+		g := newEngineGame(b.clone(), b.everyOther(), r)
+		f := newRepeatFinder(g, likeness{
+			hash: func(s stepper) uint64 { return s.hash() % hashes },
+			same: func(a, b stepper) bool {
+				comparisons++
+				return haveSameCells(a, b)
+			},
+		}, maxPeriod)
+		period := f.period(context.Background(), g.stepper)
+		for ; period == 0 && g.step < most; period = f.period(context.Background(), g.stepper) {
+			g.advance(context.Background())
+		}
+		if isInItsCycle := int(g.step) >= wantSteps-wantPeriod; isInItsCycle && f.forecast == nil && period > 0 {
+			continue // The very first alarm was for a board that does come back, so it passed for a true one.
+		}
+		if int(g.step) != wantSteps || period != wantPeriod {
+			t.Fatalf("%s: period %d at step %d, want %d at %d", r.on(b), period, g.step, wantPeriod, wantSteps)
+		}
+		if comparisons > mostComparisonsToAStep*wantSteps {
+			t.Fatalf("%s: %d comparisons for %d steps", r.on(b), comparisons, wantSteps)
+		}
+	}
+}
+
+// Boards with a structure are where a hash is likeliest to fail.
+func TestStructuredBoardsHaveDifferentHashes(t *testing.T) {
+	const rows = 12
+	words := map[string]uint64{
+		"full": lowBits(64), "stripes": 0x5555555555555555, "left half": lowBits(32), "right half": lowBits(32) << 32,
+		"both ends": 1<<63 | 1, "last column": 1 << 63, "first column": 1,
+	}
+	seen := map[uint64]string{}
+	for name, word := range words {
+		for _, at := range []image.Point{{0, 0}, {64, 0}, {0, 58}, {-64, -64}} {
+			for chosen := uint64(1); chosen < 1<<rows; chosen++ {
+				b := newBoard(0, 0)
+				eachColumn(at.Y, chosen, func(y int) { b.add(at.X, y, word) })
+				what := fmt.Sprintf("%s in rows %b from %v", name, chosen, at)
+				if other, ok := seen[hashOf(b)]; ok {
+					t.Fatalf("%s has the hash of %s", what, other)
+				}
+				seen[hashOf(b)] = what
+			}
+		}
+	}
+	// A mirror image, and a board with two rows exchanged, have all the same cells in them.
+	random := seeded(7)
+	for range 200 {
+		top, bottom := random.Uint64(), random.Uint64()
+		y := 1 + random.IntN(127)
+		hashWith := func(first, second uint64) uint64 {
+			b := newBoard(64, 128)
+			b.add(0, 0, first)
+			b.add(0, y, second)
+			return hashOf(b)
+		}
+		plain := hashWith(top, bottom)
+		if plain == hashWith(bottom, top) || plain == hashWith(bits.Reverse64(top), bits.Reverse64(bottom)) {
+			t.Fatalf("%x and %x, %d rows apart, have the hash of their mirror image", top, bottom, y)
 		}
 	}
 }
