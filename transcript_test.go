@@ -287,6 +287,7 @@ func TestLinesBetweenTheStepsThatClaimNothing(t *testing.T) {
 		"Stable? Let us see",
 		"Unchanged: 150",
 		"No change in row 3",
+		"Same board, next step",
 	}
 	for _, line := range lines {
 		t.Run(line, func(t *testing.T) {
@@ -652,6 +653,34 @@ func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
 			questions: "Size: Survive: Survive: 2 3\nBirth: Birth: 3\nDistance: Tiles: Tiles: 20\n",
 			script:    "8x6\n2 3\n3\n1\n20\n",
 		},
+		{
+			name:      "birth first, and each answer on the next line",
+			questions: "Size:\n8x6\nBirth:\n3\nSurvive:\n2 3\nDistance:\n1\nTiles:\n20\n",
+		},
+		{
+			name:      "a refused distance, and no question for the tiles",
+			questions: "S: 2 3\nB: 3\nD: 14\nAgain: 1\n",
+		},
+		{
+			name:      "an echo, and a script with no line to spare",
+			questions: "S: 2 3\nB: 3\nD: 1\n",
+			script:    "2 3\n3\n1\n",
+		},
+		{
+			name:      "an echo, and a script that goes on with Enters",
+			questions: "S: 2 3\nBirth: 3\nDistance: 1\nTiles: 20\n",
+			script:    "2 3\n3\n1\n20\n\n\n",
+		},
+		{
+			name:      "no echo, and the first and the last question asked twice",
+			questions: "N: N: S: B: D: T: T: ",
+			script:    "9\n8x6\n2 3\n3\n1\n99\n20\n",
+		},
+		{
+			name:      "no echo, but a title and confirmations that name no question",
+			questions: "Setup:\nS: You chose: 2 3\nB: D: D: 1\nT: You chose: 20\n",
+			script:    "2 3\n3\n1\n20\n",
+		},
 	}
 	for _, c := range cases {
 		start := c.questions + "Step 0:\n<0>Step 1:\n"
@@ -723,6 +752,29 @@ func TestQuestionsThatMayMislead(t *testing.T) {
 			sketch:  "Number of live tiles: 30\nError, re-enter: 20\n<steps>",
 			verdict: "ok, 3 steps\n",
 			flags:   "-rule Life",
+		},
+		{
+			name:    "two readings that are as likely, and the second is right",
+			sketch:  "N: S: B: D: Error!\nD: <steps>",
+			verdict: "ok, 3 steps\n",
+			script:  "8x6\n2 3\n3\n14\n1\n",
+		},
+		{
+			name:    "no size, and a distance refused twice without a word",
+			sketch:  "S: 2 3\nB: 3\nD: 2\nD: 2\nD: 1\nTiles: 20\nStep 0:\n<0>Step 1:\n<1 slip>",
+			verdict: "not judged:",
+		},
+		{
+			name:    "an example that looks like an echo, and that the script does not have",
+			sketch:  "Example: 8x6\nS: 2 3\nBirth: 3\nNote:\nDistance: 1\nTiles: 20\n<steps>",
+			verdict: "ok, 3 steps\n",
+			script:  "2 3\n3\n1\n20\n",
+		},
+		{
+			name:    "no echo, under titles that end as prompts do",
+			sketch:  "Options:\nMenu:\nSize: S: B: D: D: Tiles: Error!\nTiles: <steps>",
+			verdict: "ok, 3 steps\n",
+			script:  "8x6\n2 3\n3\n3\n1\n99\n20\n",
 		},
 	}
 	for _, c := range cases {
@@ -863,6 +915,24 @@ func TestBoardsThatAreHardToFind(t *testing.T) {
 			verdict: "not judged: its boards have rows of other lengths",
 			flags:   "-rule Life",
 		},
+		{
+			name:    "trimmed, and misnumbered, with their size given",
+			sketch:  "Step 0:\n<0 trimmed>Step 1:\n<1 trimmed>Step 3:\n<2 trimmed>",
+			verdict: "not judged: line 15: the board of step 3",
+			flags:   "-rule Life -size 8x6",
+		},
+		{
+			name:    "one row high, with no size and no numbers",
+			sketch:  "Next:\n.*****..\nNext:\n..***...\nNext:\n...*....\n",
+			verdict: "not judged: only single rows or columns",
+			flags:   "-rule Life",
+		},
+		{
+			name:    "back to back, under a remark on the size that was asked",
+			sketch:  "Board size: 8x6\nThat size will do.\n<0><1><2><3>",
+			verdict: "ok, 3 steps\n",
+			flags:   "-rule Life",
+		},
 	}
 	for _, c := range cases {
 		t.Run(c.name, c.run)
@@ -958,6 +1028,21 @@ func TestWhichBoardsAreSteps(t *testing.T) {
 			verdict: `not judged: line 22: after "Cells moved."`,
 			flags:   "-rule Life",
 		},
+		{
+			name:    "the start twice, without a word",
+			sketch:  "<questions><0>\n<0>\n<1>\n<2>",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "two pauses with no board between them",
+			sketch:  "<questions><0><pause><1><pause><pause><3><pause>",
+			verdict: "not judged: line 21: a board is missing",
+		},
+		{
+			name:    "two steps that are mentioned, and far apart",
+			sketch:  "<questions>Will save at step 5\n<0>Will save at step 10\n<1>",
+			verdict: "ok, 1 steps\n",
+		},
 	}
 	for _, c := range cases {
 		t.Run(c.name, c.run)
@@ -1036,6 +1121,36 @@ func TestWhereARunEnds(t *testing.T) {
 			sketch:  "<questions><0><pause><1><pause><2><pause><3>A d A d d\n<pause>",
 			verdict: "ok, 3 steps\n  The run was cut off after step 3.",
 		},
+		{
+			name:    "a table of counts below the last step",
+			sketch:  "<questions>Step 0:\n<0 digits>Step 1:\n<1 digits>\n1 2 3 1 0 2 1 1\n2 4 1 1 0 3 2 1\n1 3 3 2 1 2 0 1\n<pause>",
+			verdict: "ok, 1 steps\n",
+		},
+		{
+			name:    "a heading and a pause with no board between them",
+			sketch:  "<questions><steps>Step 4:\n<pause>",
+			verdict: "not judged: line 38: no board follows this heading",
+		},
+		{
+			name:    "two last pauses with no board between them",
+			sketch:  "<questions><0><pause><1><pause><2><pause><pause>",
+			verdict: "not judged: line 27: a board is missing",
+		},
+		{
+			name:    "another kind of pause in a closing line",
+			sketch:  "<questions><0><pause><1><pause><2><pause>Game over. Press any key to exit\n",
+			verdict: "ok, 2 steps\n",
+		},
+		{
+			name:    "less than a statement, and then more steps",
+			sketch:  "<questions>Step 0:\n<0>Step 1:\n<1>No change\nStep 2:\n<2>Step 3:\n<3>",
+			verdict: "ok, 3 steps\n",
+		},
+		{
+			name:    "a cut that leaves what looks like a claim",
+			sketch:  "<questions>Step 0:\n<0>Stable: false\nStep 1:\n<1>Stable",
+			verdict: "ok, 1 steps\n",
+		},
 	}
 	for _, c := range cases {
 		t.Run(c.name, c.run)
@@ -1112,6 +1227,8 @@ func TestWhatAScreenShows(t *testing.T) {
 			screen: "Next:          \n*              \n",
 		},
 		{name: "emoji with no blanks to match", text: "⬛⬜\n⬜⬛\n", screen: "⬛⬜\n⬜⬛\n"},
+		{name: "UTF-16 with no byte-order mark", text: "G\x00e\x00n\x00\n\x00*\x00.\x00\n\x00", screen: "Gen\n*.\n"},
+		{name: "a backspace after a character", text: "**\b.\n.*\n", screen: "*.\n.*\n"},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -1164,6 +1281,9 @@ func TestLinesThatFitTheTemplateOfARow(t *testing.T) {
 		{name: "one more cell after its number", row: " 2 #..#", marks: "#.", line: "3 # .#.."},
 		{name: "one more cell that touches its number", row: "2#  #", marks: "# ", line: "3## ##"},
 		{name: "two more digits after its number", row: "2 1 0 0 1", marks: "10", line: "3 1 1 0 1 0 0"},
+		{name: "before a line drawn across", row: "#..#", marks: "#.", line: ".#.. ────", fits: true},
+		{name: "a number that fills its padding", row: " 9 #  #", marks: "# ", line: "10  ## ", fits: true},
+		{name: "the top of a frame", row: "|-X--|", marks: "X-", line: "+----+"},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -1176,6 +1296,10 @@ func TestLinesThatFitTheTemplateOfARow(t *testing.T) {
 func TestARowHoldsNearlyAllTheMarksOfItsLine(t *testing.T) {
 	const line = "#.#.#.#.x#.#.#.\n"
 	sameValue(t, len(templatesIn(line+line, marks{'#', '.'})), 0)
+}
+
+func TestAShortLineByItselfIsNoRow(t *testing.T) {
+	sameValue(t, len(templatesIn("#..#\n", marks{'#', '.'})), 0)
 }
 
 func TestLinesThatResembleARow(t *testing.T) {
@@ -1277,6 +1401,12 @@ func TestWhatIsAFrameAndWhatAreCells(t *testing.T) {
 			second: "...../..#../..#../....#/",
 			size:   image.Pt(5, 4),
 		},
+		{
+			name:   "sides in the dead mark that stand off",
+			first:  ".  # . .  ./.  . # .  ./",
+			second: ".  . # #  ./.  # . .  ./",
+			size:   image.Pt(3, 2),
+		},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -1301,6 +1431,16 @@ func TestABorderAroundAGivenSizeNeverChanges(t *testing.T) {
 			sameValue(t, len(templateOf(t, "##..#", "#.").printoutsOf(screen, image.Pt(3, 2))), c.printouts)
 		})
 	}
+}
+
+func TestTwoBoardsSideBySideAreNotOne(t *testing.T) {
+	const screen = "#..  .#.\n.##  #.#\n"
+	sameValue(t, len(templateOf(t, "#..  .#.", "#.").printoutsOf(screen, image.Pt(6, 2))), 0)
+}
+
+func TestNoBoardIsWiderThanAGameCanBe(t *testing.T) {
+	row := strings.Repeat("#", maxSide) + "."
+	sameValue(t, len(templateOf(t, row, "#.").printoutsOf(row+"\n", image.Point{})), 0)
 }
 
 func TestWhatComesBeforeTheBestBoards(t *testing.T) {
@@ -1342,6 +1482,7 @@ func TestLostBlanksAreRestored(t *testing.T) {
 		{name: "a stripped board", screen: "*\n* * \n*\n\nNext\n", repaired: "   *\n* * \n*   \n\nNext\n"},
 		{name: "a blank at the start", screen: " *\n* * \n*\nNext\n"},
 		{name: "a blank at the end", screen: "*\n* * \n* \nNext\n"},
+		{name: "under many ruled lines", screen: "--\n--\n--\n* *\n*\n", repaired: "--\n--\n--\n* *\n*  \n"},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -1460,6 +1601,8 @@ func TestPromptsThatAskAgain(t *testing.T) {
 			text:    "An invalid size is refused.\nSize:",
 			prompts: []string{"An invalid size is refused.", "Size:"},
 		},
+		{name: "a > below each", text: "Size\n>\nSize\n>", prompts: []string{"Size", "Size*"}},
+		{name: "a heading after one", text: "Size: Again: Step 0:", prompts: []string{"Size:", "Again:*"}},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -1468,6 +1611,23 @@ func TestPromptsThatAskAgain(t *testing.T) {
 				prompts = append(prompts, e.prompt+strings.Repeat("*", int(bit(e.isRetry))))
 			}
 			sameValues(t, prompts, c.prompts)
+		})
+	}
+}
+
+func TestAnAnswerThatOnlyConfirmsTheOneAbove(t *testing.T) {
+	cases := []struct {
+		line     string
+		confirms bool
+	}{
+		{line: "You chose: 3", confirms: true},
+		{line: "Cells survive with: 3", confirms: true},
+		{line: "Birth: 3"},
+	}
+	for _, c := range cases {
+		t.Run(c.line, func(t *testing.T) {
+			echoes := echoedExchanges([]string{"Survive: 3", c.line})
+			sameValue(t, echoes[1].repeats(echoes[0]), c.confirms)
 		})
 	}
 }
