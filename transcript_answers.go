@@ -246,6 +246,7 @@ func isErrorLabel(text string) bool {
 func promptsIn(head []string) []exchange {
 	var exchanges []exchange
 	for _, line := range head {
+		// The limit bounds the time and the memory that a flood of prompts takes.
 		for line != "" && len(exchanges) < maxExchanges {
 			end := promptEnd(line)
 			prompt := strings.TrimSpace(line[:end])

@@ -118,6 +118,7 @@ func swappedMarks(screen string) []marks {
 	lastOfLength := map[int]string{}
 	seen := map[string]bool{}
 	compared := 0
+	// The top of a long screen is sample enough, and stopping there saves time.
 	for lines := scanLines(screen); lines.next() && compared < enoughCompared; {
 		if seen[lines.line] {
 			continue // Or a rule between the rows would be all that they are compared with.
@@ -289,6 +290,7 @@ func templatesIn(screen string, m marks) []template {
 	k := newMasker(m)
 	outlines := map[string]int{}
 	covered := 0
+	// Both limits only save time on a long screen.
 	for lines := scanLines(screen); lines.next() && lines.start <= maxHead && covered < enoughCovered; {
 		if k.countMarks(lines.line) <= len(lines.line)/mostBytesToAMark {
 			continue // Prose is spared the masking.
@@ -375,7 +377,7 @@ func (t template) matchAt(outline []byte, column int) (before, after fit) {
 		return misfit, misfit
 	}
 	if string(outline[:column]) == t.before && string(outline[end:]) == t.after {
-		return usualFit, usualFit
+		return usualFit, usualFit // Most rows end here, which saves the time that fitOf takes.
 	}
 	after = t.fitOf(string(outline[end:]), t.after)
 	if after == misfit {
@@ -1052,7 +1054,7 @@ func (p *printout) croppedLenses(whole lens, varying []int) []lens {
 		v.width -= left + right
 		v.top += above
 		v.height -= above + below
-		isTriedAlready := v == whole
+		isTriedAlready := v == whole // To try it again would only take time.
 		if isTriedAlready || v.height < 1 {
 			return
 		}
@@ -1071,6 +1073,7 @@ func (p *printout) croppedLenses(whole lens, varying []int) []lens {
 // rowsOfOneMark returns the character that most often has lines to itself among blanks.
 func rowsOfOneMark(screen string) (live rune, ok bool) {
 	times := map[rune]int{}
+	// The limit only saves time on a long screen.
 	for lines := scanLines(screen); lines.next() && lines.start <= maxHead; {
 		if found := marksIn(lines.line, 2); len(found) == 1 && !isRuled(lines.line) {
 			times[found[0]]++

@@ -134,7 +134,7 @@ func (p *printout) notesIn(k *masker, text passage) interlude {
 		}
 		afterRow = isRow
 		if len(notes) == 3*mostKept {
-			notes = slices.Delete(notes, mostKept, 2*mostKept)
+			notes = slices.Delete(notes, mostKept, 2*mostKept) // This only saves memory.
 		}
 	}
 	return notes
