@@ -1122,8 +1122,9 @@ func TestWhereARunEnds(t *testing.T) {
 			verdict: "ok, 3 steps\n  The run was cut off after step 3.",
 		},
 		{
-			name:    "a table of counts below the last step",
-			sketch:  "<questions>Step 0:\n<0 digits>Step 1:\n<1 digits>\n1 2 3 1 0 2 1 1\n2 4 1 1 0 3 2 1\n1 3 3 2 1 2 0 1\n<pause>",
+			name: "a table of counts below the last step",
+			sketch: "<questions>Step 0:\n<0 digits>Step 1:\n<1 digits>\n" +
+				"1 2 3 1 0 2 1 1\n2 4 1 1 0 3 2 1\n1 3 3 2 1 2 0 1\n<pause>",
 			verdict: "ok, 1 steps\n",
 		},
 		{
