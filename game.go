@@ -298,47 +298,44 @@ func playOn(ctx context.Context, s stepper, steps int64) bool {
 }
 
 // A history holds the hashes of the latest boards. It is a hash table whose
-// slots form a ring, so that each new step overwrites the oldest: a map would
+// entries form a ring, so that each new step overwrites the oldest: a map would
 // take more memory, and more time than a small board's step.
 type history struct {
-	// Step n, counted from 1, is in slot n % len(slots). The length is a power of two.
-	slots []slot
+	// Step n, counted from 1, is at n modulo the length of these, which is a power of two.
+	hashes  []uint64
+	earlier []uint32 // This is the previous step in the same bucket, or 0.
+
+	// This has the newest step in each bucket, or 0. Only it is visited at
+	// random, so it is kept apart, where the processor's cache can hold it.
+	latest []uint32
 
 	// steps is how many have been added. It may wrap around, since only differences matter.
 	steps uint32
 }
 
-// A slot has two uses: it holds one step, and it heads one bucket of the table.
-type slot struct {
-	hash    uint64 // This is the hash of the slot's step.
-	earlier uint32 // This is the previous step in the same bucket, or 0.
-	latest  uint32 // This is the newest step in the slot's own bucket, or 0.
-}
-
 // add records the next hash. If the same one was added within the last longest
 // steps, it returns how many steps ago that was, and otherwise 0.
 func (h *history) add(hash uint64, longest int) (stepsAgo int) {
-	aboutToWrap := int(h.steps)+1 >= len(h.slots)
-	if aboutToWrap && len(h.slots) <= longest {
+	aboutToWrap := int(h.steps)+1 >= len(h.hashes)
+	if aboutToWrap && len(h.hashes) <= longest {
 		h.grow(longest)
 	}
 	h.steps++
-	mask := uint32(len(h.slots) - 1)
-	bucket := &h.slots[uint32(hash)&mask]
-	for step := bucket.latest; step != 0; step = h.slots[step&mask].earlier {
+	mask := uint32(len(h.hashes) - 1)
+	bucket := &h.latest[uint32(hash)&mask]
+	for step := *bucket; step != 0; step = h.earlier[step&mask] {
 		age := h.steps - step
 		if age == 0 || age > uint32(longest) {
 			break
 		}
-		if h.slots[step&mask].hash == hash {
+		if h.hashes[step&mask] == hash {
 			stepsAgo = int(age)
 			break
 		}
 	}
-	own := &h.slots[h.steps&mask]
-	own.hash = hash
-	own.earlier = bucket.latest
-	bucket.latest = h.steps
+	h.hashes[h.steps&mask] = hash
+	h.earlier[h.steps&mask] = *bucket
+	*bucket = h.steps
 	return stepsAgo
 }
 
@@ -346,8 +343,9 @@ func (h *history) add(hash uint64, longest int) (stepsAgo int) {
 func (h *history) grow(longest int) {
 	const factor = 16
 	old := *h
-	*h = history{slots: make([]slot, factor*max(1, len(old.slots)))}
+	size := factor * max(1, len(old.hashes))
+	*h = history{hashes: make([]uint64, size), earlier: make([]uint32, size), latest: make([]uint32, size)}
 	for step := uint32(1); step <= old.steps; step++ {
-		h.add(old.slots[step].hash, longest)
+		h.add(old.hashes[step], longest)
 	}
 }
