@@ -11,6 +11,7 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -56,6 +57,9 @@ type engine struct {
 
 	workers []*worker // There is one for each core that has helped.
 	jobs    atomic.Pointer[jobList]
+
+	mostCores int // No step is shared between more.
+	trial     sharingTrial
 
 	totals   [layerCount]int // These are the populations of the layers,
 	counting bool            // which are kept up only once they have been asked for.
@@ -281,11 +285,55 @@ const (
 	sectorsPerJob = 4
 
 	// Waking a core that has gone to sleep can take longer than a whole step. So a
-	// helper waits this long for the next step, and the main core looks this many
-	// times for the helpers' last jobs, before either gives its core up.
-	helperPatience = 200 * time.Microsecond
-	maxSpins       = 1 << 14
+	// helper keeps looking this long for the next step, and the main core for the
+	// helpers' last jobs, before either gives its core up.
+	patience = 200 * time.Microsecond
 )
+
+// A sharingTrial finds out whether sharing pays, which it does not while other programs
+// need the cores. Some steps are shared, and then a few are taken alone to compare.
+// If sharing was hardly quicker, many more are taken alone before the next trial.
+type sharingTrial struct {
+	shared, alone timing
+}
+
+// A timing is what some steps took.
+type timing struct {
+	steps, sectors int
+	took           time.Duration
+}
+
+func (t *timing) add(step timing) {
+	t.steps += step.steps
+	t.sectors += step.sectors
+	t.took += step.took
+}
+
+func (t timing) perSector() float64 { return float64(t.took) / float64(t.sectors) }
+
+// isSharing is true for long enough to notice if the system takes a core away now and then.
+func (t *sharingTrial) isSharing() bool {
+	const fewestSteps, leastTime = 64, 15 * time.Millisecond
+	return t.shared.steps < fewestSteps || t.shared.took < leastTime
+}
+
+// record takes the time of a step that was large enough to share.
+func (t *sharingTrial) record(step timing) {
+	const (
+		stepToCompare = 2   // The one before it has to fetch its sectors from the other cores.
+		leastGain     = 1.2 // Sharing must be this many times as quick.
+		restsToATrial = 20
+	)
+	if t.isSharing() {
+		t.shared.add(step)
+		return
+	}
+	t.alone.add(step)
+	hasPaid := t.alone.steps == stepToCompare && step.perSector() > leastGain*t.shared.perSector()
+	if hasPaid || t.alone.took > restsToATrial*t.shared.took {
+		*t = sharingTrial{}
+	}
+}
 
 // A worker is what one core needs for its share of a step.
 type worker struct {
@@ -314,11 +362,25 @@ func (e *engine) collectTallies() (changedSectors int) {
 	return changedSectors
 }
 
+// stepAwakeSectors shares the work if there is enough of it, and sharing pays.
 func (e *engine) stepAwakeSectors() {
-	cores := 1
-	if len(e.awake) >= 2*sectorsPerCore {
-		cores = min(runtime.GOMAXPROCS(0), len(e.awake)/sectorsPerCore)
+	cores := len(e.awake) / sectorsPerCore
+	if cores < 2 {
+		e.stepOn(1)
+		return
 	}
+	if e.mostCores == 0 {
+		e.mostCores = min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+	}
+	if !e.trial.isSharing() {
+		cores = 1
+	}
+	began := time.Now()
+	e.stepOn(min(cores, e.mostCores))
+	e.trial.record(timing{steps: 1, sectors: len(e.awake), took: time.Since(began)})
+}
+
+func (e *engine) stepOn(cores int) {
 	for len(e.workers) < cores {
 		e.workers = append(e.workers, new(worker))
 	}
@@ -327,7 +389,9 @@ func (e *engine) stepAwakeSectors() {
 		return
 	}
 	jobs := e.splitStep(cores)
-	e.jobs.Store(jobs)
+	if cores > 1 {
+		e.jobs.Store(jobs)
+	}
 	for core := 1; core < cores; core++ {
 		if w := e.workers[core]; !w.helping.Swap(true) {
 			go e.help(w, core, cores)
@@ -341,11 +405,14 @@ func (e *engine) stepAwakeSectors() {
 type jobList struct {
 	taken []atomic.Bool
 	done  atomic.Int64
+	all   sync.WaitGroup // This counts the same jobs down, for a core that has tired of looking.
 	do    func(w *worker, job int)
 }
 
 func newJobList(jobs int, do func(w *worker, job int)) *jobList {
-	return &jobList{taken: make([]atomic.Bool, jobs), do: do}
+	l := &jobList{taken: make([]atomic.Bool, jobs), do: do}
+	l.all.Add(jobs)
+	return l
 }
 
 func (e *engine) splitStep(cores int) *jobList {
@@ -368,21 +435,27 @@ func (e *engine) splitStep(cores int) *jobList {
 // the list, and so finds most of its sectors still in its cache.
 func (l *jobList) work(w *worker, core, cores int) {
 	start := len(l.taken) * core / cores
+	done := 0
 	for n := range l.taken {
 		job := (start + n) % len(l.taken)
 		// Looking first is much cheaper than swapping.
 		if !l.taken[job].Load() && !l.taken[job].Swap(true) {
 			l.do(w, job)
-			l.done.Add(1)
+			done++
 		}
+	}
+	if done > 0 {
+		l.all.Add(-done)
+		l.done.Add(int64(done))
 	}
 }
 
 // wait returns once every job is done.
 func (l *jobList) wait() {
-	for spins := 0; int(l.done.Load()) < len(l.taken); spins++ {
-		if spins > maxSpins {
-			runtime.Gosched()
+	for began := time.Now(); int(l.done.Load()) < len(l.taken); {
+		if time.Since(began) > patience {
+			l.all.Wait()
+			return
 		}
 	}
 }
@@ -392,7 +465,7 @@ func (e *engine) help(w *worker, core, cores int) {
 	defer w.helping.Store(false)
 	var finished *jobList
 	idleSince := time.Now()
-	for time.Since(idleSince) < helperPatience {
+	for time.Since(idleSince) < patience {
 		if jobs := e.jobs.Load(); jobs != finished {
 			jobs.work(w, core, cores)
 			finished = jobs
@@ -718,31 +791,27 @@ func (s *sector) finish(c change, total *tally) {
 // replace copies the bands from first to last into p. For each it notes its hash
 // and the columns that changed, and it returns what the hashes have gained.
 //
-// A board's hash is the sum over its bands, each with a key of its own. That of
-// an empty band is 0, so empty sectors can come and go.
+// A board's hash is what all its bands have gained since they were empty, so empty
+// sectors can come and go. Each band has a key of its own.
 func (p *patch) replace(with *patch, first, last uint, key uint64, hashes, changed *[bandCount]uint64) (gain uint64) {
 	_, _ = p[0], with[0] // These nil checks are now out of the loop.
 	_, _ = hashes[0], changed[0]
 	for i := first; i <= last && i < bandCount; i++ {
-		var columns, hash uint64
 		old, fresh := p.band(i), with.band(i)
 		bandKey := key + uint64(i)*keyStep
-		row := func(y int) {
-			cells := fresh[y]
-			columns |= old[y] ^ cells
-			old[y] = cells
-			hash = mix(hash^cells, bandKey)
+		var columns uint64
+		hash := uint64(rootOfTwo)
+		twoRows := func(y int) {
+			upper, lower := fresh[y], fresh[y+1]
+			columns |= (old[y] ^ upper) | (old[y+1] ^ lower)
+			old[y], old[y+1] = upper, lower
+			hash = mix(upper^bandKey, lower^hash)
 		}
 		// The compiler would not unroll a loop.
-		row(0)
-		row(1)
-		row(2)
-		row(3)
-		row(4)
-		row(5)
-		row(6)
-		row(7)
-		hash = mix(hash, bandKey)
+		twoRows(0)
+		twoRows(2)
+		twoRows(4)
+		twoRows(6)
 		gain += hash - hashes[i]
 		hashes[i] = hash
 		changed[i] = columns
@@ -750,7 +819,13 @@ func (p *patch) replace(with *patch, first, last uint, key uint64, hashes, chang
 	return gain
 }
 
-// rehash works out the hashes of one layer of a new sector, and returns their sum.
+// startHashes gives the bands of one layer of a new sector the hashes that they have when empty.
+func (s *sector) startHashes(l layer) {
+	var empty patch
+	empty.replace(&empty, 0, bandCount-1, s.key(l), &s.hashes[l], new([bandCount]uint64))
+}
+
+// rehash returns what the hashes of one layer of a new sector gain by the cells that it starts with.
 func (s *sector) rehash(l layer) uint64 {
 	p := s.patch(l)
 	return p.replace(p, 0, bandCount-1, s.key(l), &s.hashes[l], new([bandCount]uint64))
@@ -762,6 +837,7 @@ func hashOf(b *board) uint64 {
 	for at, p := range b.patches {
 		s := sector{seed: seedOf(at)}
 		s.patches[liveEven] = p
+		s.startHashes(liveEven)
 		hash += s.rehash(liveEven)
 	}
 	return hash
@@ -955,6 +1031,7 @@ func (e *engine) newSector(at place) *sector {
 		}
 		s.patches[l] = p
 		b.patches[at] = p
+		s.startHashes(layer(l))
 	}
 	e.sectorAt[at] = s
 	e.sectors = append(e.sectors, s)
