@@ -182,7 +182,7 @@ func (a *animation) wait() (goOn bool, err error) {
 				continue
 			}
 		case s := <-a.signals:
-			if isCtrlZ(s) {
+			if asksToSuspend(s) {
 				a.leave()
 				suspend()
 			}

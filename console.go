@@ -642,14 +642,14 @@ func replaceFile(name string, write func(*bufio.Writer)) error {
 	if err != nil {
 		return withoutPath(err)
 	}
-	err = writeAndClose(temporary, write)
-	if err == nil {
-		err = os.Rename(temporary.Name(), target)
-	}
-	if err != nil {
+	if err := writeAndClose(temporary, write); err != nil {
 		os.Remove(temporary.Name())
+		return withoutPath(err)
 	}
-	return withoutPath(err)
+	if err := os.Rename(temporary.Name(), target); err != nil {
+		return fmt.Errorf("%w; the finished file is kept as %q", errors.Unwrap(err), temporary.Name())
+	}
+	return nil
 }
 
 // writeAndClose returns once all is on the disk. The file is closed even after an error.

@@ -40,7 +40,7 @@ const canControlTerminals = false
 func inForeground(*os.File) bool                             { return true }
 func takeKeys(*os.File) (restore func())                     { return func() {} }
 func watchTerminal() (signals <-chan os.Signal, stop func()) { return nil, func() {} }
-func isCtrlZ(os.Signal) bool                                 { return false }
+func asksToSuspend(os.Signal) bool                           { return false }
 func suspend()                                               {}
 
 // dieOf does nothing, because the exit status is all that a shell sees here.

@@ -84,6 +84,15 @@ func modeRequests() (get, set uintptr) {
 	}
 }
 
+// inCc returns where one of the system's settings is in Termios.Cc. On ppc64, package
+// syscall has a field before that array which Linux has after it.
+func inCc(setting int) int {
+	if runtime.GOOS == "linux" && strings.HasPrefix(runtime.GOARCH, "ppc") {
+		return setting - 1
+	}
+	return setting
+}
+
 // takeKeys makes a terminal hand over each key at once and unseen, until restore
 // is called. A read then waits a tenth of a second at most. Ctrl-C and Ctrl-Z still work.
 func takeKeys(terminal *os.File) (restore func()) {
@@ -94,10 +103,10 @@ func takeKeys(terminal *os.File) (restore func()) {
 		return func() {}
 	}
 	modes := original
-	modes.Lflag &^= syscall.ICANON // Keys do not wait for Enter.
-	modes.Lflag &^= syscall.ECHO   // They are not shown.
-	modes.Cc[syscall.VMIN] = 0     // A read may come back with none of them.
-	modes.Cc[syscall.VTIME] = 1    // It does so after this many tenths of a second.
+	modes.Lflag &^= syscall.ICANON    // Keys do not wait for Enter.
+	modes.Lflag &^= syscall.ECHO      // They are not shown.
+	modes.Cc[inCc(syscall.VMIN)] = 0  // A read may come back with none of them.
+	modes.Cc[inCc(syscall.VTIME)] = 1 // It does so after this many tenths of a second.
 	ioctl(terminal, set, &modes)
 	return func() { ioctl(terminal, set, &original) }
 }
@@ -112,7 +121,12 @@ func watchTerminal() (signals <-chan os.Signal, stop func()) {
 	return watched, func() { signal.Stop(watched) }
 }
 
-func isCtrlZ(s os.Signal) bool { return s == syscall.SIGTSTP }
+// asksToSuspend is true of Ctrl-Z, but only if a shell could resume the program.
+// Such a shell leads the session, and gives each job a group apart from its own.
+func asksToSuspend(s os.Signal) bool {
+	session, _, _ := syscall.RawSyscall(syscall.SYS_GETSID, 0, 0, 0)
+	return s == syscall.SIGTSTP && int(session) != syscall.Getpgrp()
+}
 
 // suspend stops the program, and returns when the shell resumes it.
 func suspend() {

@@ -22,6 +22,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -74,12 +75,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return reportFailure(c, err)
 	}
 	status, err := cmd.run(c)
-	flushErr := c.out.Flush()
-	if err != nil {
+	// Ctrl-C counts even if the work was finished all the same, as a save always is.
+	if err := cmp.Or(err, c.out.Flush(), c.interrupted()); err != nil {
 		return reportFailure(c, err)
-	}
-	if flushErr != nil {
-		return reportFailure(c, flushErr)
 	}
 	return status
 }

@@ -486,6 +486,32 @@ func TestCtrlCEndsABlockedReadOrWriteAndStillSaves(t *testing.T) {
 	}
 }
 
+// A contextEndingOnceSaved is interrupted as soon as a file exists.
+type contextEndingOnceSaved struct {
+	context.Context
+	interrupt func()
+	path      string
+}
+
+func (c contextEndingOnceSaved) Err() error {
+	if _, err := os.Stat(c.path); err == nil {
+		c.interrupt()
+	}
+	return c.Context.Err()
+}
+
+func TestCtrlCDuringTheSaveIsNotSwallowed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out.rle")
+	parent, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	ctx := contextEndingOnceSaved{Context: parent, interrupt: func() { cancel(interruption(syscall.SIGINT)) }, path: path}
+	status := run(ctx, []string{"block", "-summary", "-save", path}, strings.NewReader(""), io.Discard, io.Discard)
+	if want := exitSignalBase + int(syscall.SIGINT); status != want {
+		t.Errorf("status %d, want %d", status, want)
+	}
+	contains(t, contentOf(t, path), "2o!")
+}
+
 func TestAnEndlessLineEnds(t *testing.T) {
 	if testing.Short() {
 		t.Skip("reads 256 MiB")

@@ -924,6 +924,20 @@ func TestAFailedSaveChangesNothing(t *testing.T) {
 	checkNoTemporaryFiles(t, filepath.Dir(target))
 }
 
+func TestAFinishedFileIsKeptIfOnlyItsRenamingFails(t *testing.T) {
+	target := filepath.Join(t.TempDir(), "target.rle")
+	err := replaceFile(target, func(w *bufio.Writer) {
+		w.WriteString("all of it")
+		os.MkdirAll(filepath.Join(target, "in the way"), 0o755)
+	})
+	kept, _ := filepath.Glob(filepath.Join(filepath.Dir(target), ".life-*"))
+	if err == nil || len(kept) != 1 {
+		t.Fatalf("the error is %v, and %v are kept", err, kept)
+	}
+	contains(t, err.Error(), filepath.Base(kept[0]))
+	sameText(t, "the kept file", contentOf(t, kept[0]), "all of it")
+}
+
 // Any text is either refused in one line, or saved as a file that saves as itself.
 func FuzzPattern(f *testing.F) {
 	for _, file := range gliderFiles() {

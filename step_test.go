@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 // skipIfShort skips a test that spends its time in the plain step.
@@ -24,7 +25,12 @@ func skipIfShort(t *testing.T) {
 // the engine itself, so that small boards reach the kernels too.
 func agreesWithPlainStep(t *testing.T, b *board, r rule, steps int) {
 	t.Helper()
-	e := newEngine(b.clone(), nil, r)
+	engineAgrees(t, newEngine(b.clone(), nil, r), steps)
+}
+
+func engineAgrees(t *testing.T, e *engine, steps int) {
+	t.Helper()
+	b, r := e.board().clone(), e.rule
 	for step := 1; step <= steps; step++ {
 		if err := e.advance(); err != nil {
 			t.Fatal(err)
@@ -269,17 +275,47 @@ func TestSparseStartsUnderRandomRules(t *testing.T) {
 
 func TestAnyNumberOfCoresAgrees(t *testing.T) {
 	skipIfShort(t)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	random := seeded(4)
 	grids := []string{":T1", ":P1"}
 	for _, text := range []string{"B0357/S1268", "R2,C2,S3-6,B0-4,NN", "R6,C2,S5-9,B0-7,N+"} {
 		for i, sectors := range []int{2*sectorsPerCore - 1, 2 * sectorsPerCore, 9*sectorsPerCore + 1} {
 			for _, cores := range []int{1, 2, 5} {
-				runtime.GOMAXPROCS(cores)
 				r := ruleOf(text + grids[(i+cores)%len(grids)])
-				agreesWithPlainStep(t, soup(random, 2, sectors*patchSide-1), r, 3)
+				e := newEngine(soup(random, 2, sectors*patchSide-1), nil, r)
+				e.mostCores = cores
+				engineAgrees(t, e, 3)
 			}
 		}
+	}
+}
+
+func TestStepsAreSharedOnlyWhileThatPays(t *testing.T) {
+	const steps, alone = 10_000, time.Millisecond
+	cases := []struct {
+		name                    string
+		shared                  time.Duration
+		leastShared, mostShared int
+	}{
+		{name: "the cores are free", shared: alone * 6 / 10, leastShared: steps * 95 / 100, mostShared: steps - 1},
+		{name: "it is hardly quicker", shared: alone * 9 / 10, leastShared: steps / 100, mostShared: steps / 10},
+		{name: "others need the cores", shared: 3 * alone, leastShared: steps / 100, mostShared: steps / 20},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			var trial sharingTrial
+			shared := 0
+			for range steps {
+				step := timing{steps: 1, sectors: 100, took: alone}
+				if trial.isSharing() {
+					step.took = c.shared
+					shared++
+				}
+				trial.record(step)
+			}
+			if shared < c.leastShared || shared > c.mostShared {
+				t.Errorf("%d steps were shared, want %d to %d", shared, c.leastShared, c.mostShared)
+			}
+		})
 	}
 }
 

@@ -694,6 +694,16 @@ func TestAfterFgTheSameStepIsRedrawn(t *testing.T) {
 	}
 }
 
+func TestCtrlZDoesNothingWhereNoShellCouldResume(t *testing.T) {
+	t.Parallel()
+	term := inTerminal(t, "life block -delay 1h; echo status $?")
+	term.sees("^Step 0:")
+	term.press(typedCtrlZ + " ")
+	term.sees("paused")
+	term.press("q")
+	term.waitFor("status 0\n")
+}
+
 func TestCellsAreColored(t *testing.T) {
 	t.Parallel()
 	// The frames below have these names in place of the escape codes.
