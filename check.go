@@ -186,21 +186,39 @@ func choose(t *transcript, told hints) (*hearing, error) {
 		if h.wrong == 0 && rightInItsCells == nil {
 			rightInItsCells = h
 		}
-		return h.isRight()
+		return h.isRight() && h.beginsAsTold()
 	})
 	if right != nil {
 		return right, nil
 	}
-	if rival := c.find(true, (*hearing).isRight); rival != nil {
+	if c.isTrimmed {
+		return nil, errTrimmed
+	}
+	rival := c.find(true, func(h *hearing) bool { return h.isRight() && h.beginsAsTold() })
+	if rival == nil && rightInItsCells == nil && told.start != nil {
+		rival = c.find(true, (*hearing).isRight) // Another start is a reason to doubt it, and none to believe the rest.
+	}
+	if rival != nil {
 		return nil, rival.firstDoubt()
 	}
 	if doubt := c.readings[0].doubt; doubt != nil {
 		return nil, doubt
 	}
 	if rightInItsCells != nil {
-		return rightInItsCells, rightInItsCells.doubtOfFinalState()
+		return rightInItsCells, cmp.Or(rightInItsCells.doubtOfFinalState(), c.doubtOfStart(rightInItsCells))
 	}
 	return c.chooseAmongWrong()
+}
+
+// doubtOfStart returns an error if a run does not seem to begin as it should, but
+// its boards may have been misread. Even a part of a still life is right in its cells.
+func (c chooser) doubtOfStart(h *hearing) error {
+	showsItsCells := !c.uncertain && !c.isSlight() && (c.changes() || !c.hasBlank())
+	if c.sized || showsItsCells || h.beginsAsTold() {
+		return nil
+	}
+	return fmt.Errorf("read as boards of %dx%d, it does not begin with the start pattern; pass -size if that is right",
+		h.cells.width, h.cells.height)
 }
 
 // A chooser holds the ways of reading a transcript against the rule.
@@ -331,7 +349,7 @@ func (h hearing) scored(r reading, limit int64) *hearing {
 }
 
 func (h *hearing) isRight() bool {
-	return h.isRightUnder(h.rule, h.score) && h.openingFault() == ""
+	return h.isRightUnder(h.rule, h.score) && h.echoFault() == "" && h.tilesFault() == ""
 }
 
 func (h *hearing) firstDoubt() error { return cmp.Or(h.shownRun.doubt, h.lens.doubt, h.reading.doubt) }
@@ -441,13 +459,6 @@ func (h *hearing) scoreOf(r rule, limit int64) score {
 	return s
 }
 
-// following returns the generation after b, which it leaves as it is.
-func following(b *board, r rule) *board {
-	e := newEngine(b.clone(), nil, r)
-	e.advance()
-	return e.board()
-}
-
 // followsItsCells reports whether the program seems to play on an endless plane,
 // and to print only the box around its live cells. It looks at the first wrong step.
 func (h *hearing) followsItsCells() bool {
@@ -471,8 +482,9 @@ func (h *hearing) followsItsCells() bool {
 // cell or, if there is none, a wrong ending.
 func (h *hearing) judge() verdict {
 	var v verdict
-	fault := h.openingFault()
-	if fault == notTheStart {
+	fault := cmp.Or(h.echoFault(), h.tilesFault())
+	if fault == "" && !h.beginsAsTold() {
+		fault = "step 0: not the start pattern"
 		h.explainStart(&v)
 	}
 	namesCross := h.eitherShape && h.rule.shape == cross
@@ -508,9 +520,6 @@ func (h *hearing) judge() verdict {
 	return v
 }
 
-// openingFault returns what is wrong with the answers or the first board.
-func (h *hearing) openingFault() string { return cmp.Or(h.echoFault(), h.startFault(), h.tilesFault()) }
-
 func (h *hearing) echoFault() string {
 	if h.unasked == "" {
 		return ""
@@ -535,76 +544,30 @@ func (h *hearing) tilesFault() string {
 	return fmt.Sprintf("step 0: %d live tiles, but %d were asked for", placed, h.tiles)
 }
 
-const notTheStart = "step 0: not the start pattern"
-
-// startFault accepts the step after the start too, since some programs never show step 0.
-func (h *hearing) startFault() string {
+// beginsAsTold reports whether the run begins with any start that was chosen for it.
+// The step after that will do too, since some programs never show step 0.
+func (h *hearing) beginsAsTold() bool {
 	if h.start == nil {
-		return ""
+		return true
 	}
 	first := h.board(0)
 	if h.start.isOn(first) || h.start.leadsTo(first, h.rule) {
-		return ""
+		return true
 	}
 	// The steps that are shown may be right under both shapes, and the one before them only under a cross.
 	crossRule := h.rule
 	crossRule.shape = cross
-	if h.eitherShape && h.scoreOf(crossRule, 0).wrong == 0 && h.start.leadsTo(first, crossRule) {
-		return ""
-	}
-	return notTheStart
+	return h.eitherShape && h.scoreOf(crossRule, 0).wrong == 0 && h.start.leadsTo(first, crossRule)
 }
 
 func (h *hearing) explainStart(v *verdict) {
 	first := h.board(0)
-	if size := h.start.size; h.start.isWhole() && size != first.area().Size() {
+	if size := h.start.size; h.start.hasSize() && size != first.area().Size() {
 		v.say("The start is a whole board of %dx%d, and this run's is %dx%d.", size.X, size.Y, first.width, first.height)
 		return
 	}
-	v.say("The first board, with %d live cells, is neither the start, with %d, nor the step after it.",
+	v.say("The first board (population %d) is neither the start (population %d) nor the step after it.",
 		first.population(), h.start.tiles)
-}
-
-// isOn reports whether a board has the start's cells and no others. They may be anywhere, unless it is a whole board.
-func (start *chosenStart) isOn(b *board) bool {
-	if start.isWhole() {
-		return b.area().Size() == start.size && start.wholeBoard().equal(b)
-	}
-	return start.cells.trimmed().equal(b.trimmed())
-}
-
-// leadsTo reports whether a board is the step after the start, in any place where that may be.
-func (start *chosenStart) leadsTo(b *board, r rule) bool {
-	if start.isWhole() {
-		return b.area().Size() == start.size && following(start.wholeBoard(), r).equal(b)
-	}
-	cells := start.cells.trimmed()
-	corners := image.Rectangle{Max: image.Pt(b.width-cells.width+1, b.height-cells.height+1)}
-	if corners.Empty() {
-		return false
-	}
-	endless := r
-	endless.edges = noEdges
-	if !r.birth.has(0) && following(cells, endless).trimmed().equal(b.trimmed()) {
-		return true
-	}
-	// Near an edge the step comes out differently, so each place there is tried, within a bound on the time.
-	const mostCellSteps = 1 << 28
-	tries := mostCellSteps / max(b.width*b.height, patchSide*patchSide)
-	inOpenSpace := corners.Inset(r.distance)
-	for y := 0; y < corners.Max.Y && tries > 0; y++ {
-		for x := 0; x < corners.Max.X && tries > 0; x++ {
-			corner := image.Pt(x, y)
-			if corner.In(inOpenSpace) && !r.birth.has(0) {
-				continue
-			}
-			if following(cells.moved(corner, b.width, b.height), r).equal(b) {
-				return true
-			}
-			tries--
-		}
-	}
-	return false
 }
 
 // A wrongCell is a cell that does not follow from the step before.

@@ -617,7 +617,7 @@ func identify(c *console, name string, given settings, m marks, lastStep int64) 
 	if lastStep == noLastStep {
 		lastStep = defaultSearchSteps
 	}
-	hasGridSuffix := given.knows(edgesTopic) // No other flag can have given the edges.
+	hasGridSuffix := given.knows(edgesTopic) // With -identify, only the suffix of -rule can give them.
 	given.rule.edges = noEdges
 	given.known |= edgesTopic
 

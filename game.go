@@ -139,6 +139,13 @@ func (w *rimWatch) look(g *game) {
 	w.step = g.step + int64(ceilDiv(room, g.rule.distance))
 }
 
+// following returns the generation after b, which it leaves as it is.
+func following(b *board, r rule) *board {
+	e := newEngine(b.clone(), nil, r)
+	e.advance()
+	return e.board()
+}
+
 // A plainStepper steps with life.go's generation.
 type plainStepper struct {
 	rule   rule

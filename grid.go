@@ -101,7 +101,7 @@ type gridLine struct {
 	number  int
 	raw     string
 	trimmed string
-	text    string // This has one character for each cell or gap, as bare leaves it.
+	text    string // This has one character for each cell or gap: see the function bare.
 	framed  bool   // It has the sides of a frame, which the text leaves out.
 }
 
@@ -281,7 +281,7 @@ func chooseSyntax(lines []gridLine, given marks) syntax {
 		isFramed: slices.ContainsFunc(lines, func(l gridLine) bool { return l.framed }),
 	}
 	// The other rows decide. A # is a mark if they have it too, or have no other live one.
-	others := string(marksOfRows(slices.DeleteFunc(s.sampleOf(lines).rows, startsWithHash)))
+	others := string(marksOfRows(slices.DeleteFunc(s.sortLines(lines).rows, startsWithHash)))
 	needsIt := given == marks{} && isMadeOf(others, deadMarks)
 	if !isGiven && !needsIt && !strings.Contains(others, "#") {
 		s.hash = hashComments
@@ -295,7 +295,7 @@ func startsWithHash(l gridLine) bool {
 
 // hasHashFrame reports whether every row has a # at both ends, and another live mark is between them.
 func hasHashFrame(lines []gridLine) bool {
-	rows := syntax{hash: hashFrame, isFramed: true}.sampleOf(lines).filled()
+	rows := syntax{hash: hashFrame, isFramed: true}.sortLines(lines).filled()
 	for _, l := range rows {
 		if !l.framed || !startsWithHash(l) || strings.Contains(l.text, "#") {
 			return false
@@ -315,7 +315,7 @@ func isMadeOf(text, characters string) bool { return strings.Trim(text, characte
 // rowOf returns a line as a row, which may be blank. It fails for a comment, and for the top or the bottom of a frame.
 func (s syntax) rowOf(l gridLine) (row gridLine, ok bool) {
 	switch {
-	case s.isFramed && !l.framed && isRule(l.raw) && s.hash != hashFrame:
+	case s.isFramed && !l.framed && isEdgeOfFrame(l.raw) && s.hash != hashFrame:
 		return l, false
 	case !isComment(l.trimmed):
 		return l, true
@@ -327,7 +327,8 @@ func (s syntax) rowOf(l gridLine) (row gridLine, ok bool) {
 	return l, false
 }
 
-func isRule(line string) bool {
+// isEdgeOfFrame is true of a line such as "+---+".
+func isEdgeOfFrame(line string) bool {
 	return strings.ContainsAny(line, "-=_─━═") && !strings.ContainsFunc(line, isWordy)
 }
 
@@ -352,7 +353,8 @@ func insideHashFrame(l gridLine) (row gridLine, ok bool) {
 // A sample is the first rows of a grid, and what stands around them.
 type sample struct {
 	syntax
-	rows []gridLine // Some may be blank, but none is an empty line.
+	rows        []gridLine // Some may be blank, but none is an empty line.
+	firstLength int        // This is that of the first row that is not blank, or 0.
 
 	heading string
 	size    []int // This is nil, or two numbers in either order.
@@ -373,7 +375,10 @@ var (
 )
 
 func (f gridFile) sampleOf(lines []gridLine, lineSyntax syntax) sample {
-	s := lineSyntax.sampleOf(lines)
+	s := lineSyntax.sortLines(lines)
+	if filled := s.filled(); len(filled) > 0 {
+		s.firstLength = fullLength(filled[0])
+	}
 	s.isCut = f.isCut
 	s.isJSON = f.isJSON
 	opensLikePlaintext := bytes.HasPrefix(bytes.TrimLeftFunc(f.head, isBlank), []byte("!"))
@@ -383,8 +388,8 @@ func (f gridFile) sampleOf(lines []gridLine, lineSyntax syntax) sample {
 	return s
 }
 
-// sampleOf fills in what the lines themselves say.
-func (lineSyntax syntax) sampleOf(lines []gridLine) sample {
+// sortLines makes a sample of what the lines themselves say. A syntax is chosen by trying it so.
+func (lineSyntax syntax) sortLines(lines []gridLine) sample {
 	const longestPause = 200
 	s := sample{syntax: lineSyntax}
 	isAtTheTop := true
@@ -476,7 +481,7 @@ func (s sample) filled() []gridLine { return withoutBlankRows(s.rows) }
 // padding is how many blanks follow the heading. Every line is taken to have as many.
 func (s sample) padding() int { return len(s.heading) - len(strings.TrimRight(s.heading, " ")) }
 
-// A pitch is how many columns apart the marks of a row are, or one of these.
+// pitchOf returns how many columns apart the marks of a row are, or else one of these.
 const (
 	unevenPitch = 0
 	anyPitch    = -1 // The row has fewer than two marks.
@@ -802,15 +807,11 @@ type extent struct {
 
 func chooseExtent(s sample, a alphabet, space spacing) extent {
 	isRagged := !s.isRectangle()
-	isLine := a.dead == '-' || a.dead == '_'
-	switch {
-	case a.live == '#' && s.hasHashComments && isRagged:
-		// A line of # among the comments would pass for a row.
-	case isLikeADrawing(a, space):
-		return extent{hasEmptyRow: true}
-	case !s.isEven():
-		// Nothing would say where the cells of a short row belong.
-	case s.size != nil, isRagged && (isLine || a.isGiven):
+	commentsMayPassForRows := a.live == '#' && s.hasHashComments && isRagged
+	mayStopShort := s.size != nil || (isRagged && (a.dead == '-' || a.dead == '_' || a.isGiven))
+
+	// Unless the marks are evenly spaced, nothing says where the cells of a short row belong.
+	if !commentsMayPassForRows && (isLikeADrawing(a, space) || (mayStopShort && s.isEven())) {
 		return extent{hasEmptyRow: true}
 	}
 	return extent{width: usualWidth(s, a, space)}
@@ -894,8 +895,7 @@ func (r *rowReader) readLine(l gridLine) error {
 	r.lines++
 	r.sheet = r.sheet.Union(image.Rect(0, y, fullLength(l), y+1))
 	r.sheetFilled += fullLength(l)
-	isRowOfBlanks := r.blankSides && len(r.cells) > 0 && len(r.cells) >= r.box.Max.X
-	if l.isBlank() && !isRowOfBlanks {
+	if l.isBlank() && !r.blanksMakeARow() {
 		return nil
 	}
 	if r.isDouble || r.isJSON {
@@ -907,6 +907,15 @@ func (r *rowReader) readLine(l gridLine) error {
 	r.lastY = y
 	r.indent = indent
 	return r.addRow(y, text, l.number)
+}
+
+// blanksMakeARow reports whether the blank line that has just been read is as wide as the board.
+func (r *rowReader) blanksMakeARow() bool {
+	width := r.box.Max.X
+	if width == 0 {
+		width = r.firstLength
+	}
+	return r.blankSides && len(r.cells) > r.padding() && len(r.cells) >= width
 }
 
 // checkComment keeps a row that starts with # from vanishing as a comment.
@@ -944,8 +953,10 @@ func (r *rowReader) checkRow(l gridLine, y int, indent string) error {
 	skipsLines := !isFirst && y > r.lastY+1
 	mustBeEven := r.gaps && (r.digits() || r.dead == '.')
 	switch {
-	case r.paused || (skipsLines && !r.hasEmptyRow):
+	case r.paused:
 		return errors.New("more rows after the end of the board; a file holds one")
+	case skipsLines && !r.hasEmptyRow:
+		return errors.New("more rows after the end of the board; a file holds one, with no empty line in it")
 	case r.width > 0 && len(r.cells) != r.width:
 		return r.errWidth()
 	case mustBeEven && pitchOf(l.text) == unevenPitch:
@@ -1003,6 +1014,10 @@ func (r *rowReader) finish() (grid, error) {
 		const note = "its empty lines were taken for spacing; if they are dead rows, open the file with a line !"
 		g.notes = append(g.notes, note)
 	}
+	if r.opensWithARuledLine() {
+		const note = "line %d was read as a row of live cells; if it is a comment, start it with !"
+		g.notes = append(g.notes, fmt.Sprintf(note, r.filled()[0].number))
+	}
 	isFullSheet := r.sheetFilled == r.sheet.Dx()*r.sheet.Dy()
 	if !g.whole && !r.gaps && isFullSheet {
 		g.sheet = r.sheet
@@ -1018,6 +1033,15 @@ func (r *rowReader) finish() (grid, error) {
 	}
 	g.box = box
 	return g, err
+}
+
+// opensWithARuledLine reports whether the first row is nothing but #, and the only one of its length.
+func (s sample) opensWithARuledLine() bool {
+	rows := s.filled()
+	if len(rows) < 3 || !isMadeOf(rows[0].trimmed, "#") {
+		return false
+	}
+	return allAlike(rows[1:], trimmedLength) && !allAlike(rows, trimmedLength)
 }
 
 // drawnBox is the area that the rows cover, with any blanks that are part of the board.
@@ -1076,7 +1100,8 @@ func (r *rowReader) sizedBox(drawn image.Rectangle) (image.Rectangle, error) {
 	err := fmt.Errorf("the size above the grid is %d and %d, but the grid is %dx%d",
 		r.size[0], r.size[1], drawn.Dx(), drawn.Dy())
 	if isListToo := drawn.Empty() || (r.digits() && drawn.Dx() == 2); isListToo {
-		err = fmt.Errorf("%w; if each line is the x and y of a cell, put the line #Life 1.06 above them", err)
+		err = fmt.Errorf("%w; if each line is the x and y of a cell, put the line #Life 1.06 above them, "+
+			"and # before any that is a size", err)
 	}
 	return drawn, atLine(r.top, err)
 }

@@ -139,7 +139,7 @@ func (cmd *command) playDialogueFromStart(c *console) error {
 
 // loadStart reads the pattern of -start, and holds it against the other flags.
 func (cmd *command) loadStart(c *console, m marks) (*chosenStart, error) {
-	start, err := loadStart(c, cmd.start, m, cmd.given.rule)
+	start, err := readStart(c, cmd.start, m, cmd.given.rule)
 	if err != nil {
 		return nil, fmt.Errorf("-start %w", err)
 	}
@@ -346,7 +346,7 @@ func (cmd *command) judge(c *console) (outcome, error) {
 }
 
 // startToJudgeBy returns nil without -start. Here -marks is about the
-// transcripts, so it counts for the start only if that cannot do without.
+// transcripts, so the start is read with them only if it is refused without them.
 func (cmd *command) startToJudgeBy(c *console) (*chosenStart, error) {
 	if cmd.start == "" {
 		return nil, nil

@@ -1101,11 +1101,16 @@ func (r *lifeFileReader) firstMayBeTheSize() bool {
 	return before >= fewestOthers
 }
 
+// failedPair matches a line such as "#N/A,3" or "#DIV/0!;3", which only looks like a comment.
+var failedPair = lazy(`^#(?:N/A|[A-Z/0]+[!?])[,;\t]`)
+
 func (r *lifeFileReader) readLine(raw string, line int) (addsCells bool, err error) {
 	text := strings.TrimFunc(raw, isBlank)
 	switch {
 	case text == "":
 		return false, nil
+	case r.isList && text[0] == '#' && failedPair().MatchString(text):
+		return false, fmt.Errorf("%q has a spreadsheet's error in place of a number", shorten(text))
 	case isComment(text) && r.loose && (r.isList || text[0] == '!'):
 		return false, nil // The head has taken in what little those can mean.
 	case text[0] == '#':

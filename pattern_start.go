@@ -196,8 +196,8 @@ func (p *pattern) cornerOnBoard(s settings) (image.Point, error) {
 // noteWall says, after a run, that the board which nobody chose was too small for it.
 func noteWall(c *console, g *game) {
 	if g.rim != nil && g.rim.reached {
-		c.note("note: live cells reached the edge of the %dx%d board at step %d, and none live beyond it; "+
-			"-edges none has no edge", g.board().width, g.board().height, g.rim.step)
+		c.note("note: live cells ran into the edge of the %dx%d board at step %d; "+
+			"-edges none gives them endless room", g.board().width, g.board().height, g.rim.step)
 	}
 }
 
@@ -210,11 +210,12 @@ type chosenStart struct {
 	size  image.Point // This is zero unless the file is a whole board or has a grid suffix.
 }
 
-// loadStart reads a start, and refuses one that the given rule rules out.
-func loadStart(c *console, name string, m marks, given rule) (*chosenStart, error) {
+// readStart reads a start, and refuses one that the given rule rules out.
+func readStart(c *console, name string, m marks, given rule) (*chosenStart, error) {
 	start := new(chosenStart)
 	_, err := usePattern(c, name, m, func(p *pattern) error {
-		own, err := p.settings(settings{known: ruleTopic})
+		hasItsOwnRule := settings{known: ruleTopic} // So the file's need not be one that is supported.
+		own, err := p.settings(hasItsOwnRule)
 		if err != nil {
 			return err
 		}
@@ -222,7 +223,7 @@ func loadStart(c *console, name string, m marks, given rule) (*chosenStart, erro
 		start.tiles = p.cells.population()
 		if own.knows(sizeTopic) {
 			start.size = own.size()
-			own.rule.edges = given.edges
+			own.rule.edges = given.edges // Unless these are none, the cells must fit that size.
 			if _, err := p.offsetOnBoard(own); err != nil {
 				return err
 			}
@@ -235,9 +236,9 @@ func loadStart(c *console, name string, m marks, given rule) (*chosenStart, erro
 	return start, nil
 }
 
-func (start *chosenStart) isWhole() bool { return start.size != image.Point{} }
+func (start *chosenStart) hasSize() bool { return start.size != image.Point{} }
 
-// wholeBoard returns a start that is whole. That it fits its own size was checked when it was loaded.
+// wholeBoard is for a start that has a size. That its cells fit was checked when it was read.
 func (start *chosenStart) wholeBoard() *board {
 	by, _ := start.offsetOnBoard(settings{width: start.size.X, height: start.size.Y})
 	return start.cells.moved(by, start.size.X, start.size.Y)
@@ -250,7 +251,7 @@ func (start *chosenStart) objection(q question, s settings) error {
 		hasRoom = start.tiles <= s.width*s.height // Otherwise no number of tiles would be accepted.
 	}
 	switch {
-	case q == askSize && start.isWhole() && s.size() != start.size:
+	case q == askSize && start.hasSize() && s.size() != start.size:
 		return fmt.Errorf("the start board is %dx%d", start.size.X, start.size.Y)
 	case q == askSize && !hasRoom:
 		return fmt.Errorf("too small for the start pattern (%dx%d)", start.box.Dx(), start.box.Dy())
@@ -278,4 +279,48 @@ func (start *chosenStart) askAndPlace(c *console, given settings) (*game, error)
 		return nil, err
 	}
 	return start.gameOf(s)
+}
+
+// Knowing a start again, on the first board of another program.
+
+// isOn reports whether a board has the start's cells and no others. They may be anywhere, unless it has a size.
+func (start *chosenStart) isOn(b *board) bool {
+	if start.hasSize() {
+		return b.area().Size() == start.size && start.wholeBoard().equal(b)
+	}
+	return start.cells.trimmed().equal(b.trimmed())
+}
+
+// leadsTo reports whether a board is the step after the start, in any place where that may be.
+func (start *chosenStart) leadsTo(b *board, r rule) bool {
+	if start.hasSize() {
+		return b.area().Size() == start.size && following(start.wholeBoard(), r).equal(b)
+	}
+	cells := start.cells.trimmed()
+	corners := image.Rectangle{Max: image.Pt(b.width-cells.width+1, b.height-cells.height+1)}
+	if corners.Empty() {
+		return false
+	}
+	endless := r
+	endless.edges = noEdges
+	if !r.birth.has(0) && following(cells, endless).trimmed().equal(b.trimmed()) {
+		return true
+	}
+	// Near an edge the step comes out differently, so each place there is tried, within a bound on the time.
+	const mostCellSteps = 1 << 28
+	tries := mostCellSteps / max(b.width*b.height, patchSide*patchSide)
+	inOpenSpace := corners.Inset(r.distance)
+	for y := 0; y < corners.Max.Y && tries > 0; y++ {
+		for x := 0; x < corners.Max.X && tries > 0; x++ {
+			corner := image.Pt(x, y)
+			if corner.In(inOpenSpace) && !r.birth.has(0) {
+				continue
+			}
+			if following(cells.moved(corner, b.width, b.height), r).equal(b) {
+				return true
+			}
+			tries--
+		}
+	}
+	return false
 }

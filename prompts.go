@@ -156,12 +156,12 @@ func startDialogue(c *console, given settings, seed uint64) (*game, error) {
 }
 
 // askQuestions asks the five in turn, but for any that a flag has answered.
-func askQuestions(c *console, given settings, objects objection) (settings, error) {
+func askQuestions(c *console, given settings, objectTo objection) (settings, error) {
 	s := given
 	var typedLists []string
 	for q := range questionCount {
 		if !given.knows(q.topic()) {
-			answer, err := ask(c, q, &s, objects)
+			answer, err := ask(c, q, &s, objectTo)
 			if err != nil {
 				return s, err
 			}
@@ -191,7 +191,7 @@ const (
 var errQuit = errors.New("quit")
 
 // ask repeats a question until s accepts the answer, and returns that answer.
-func ask(c *console, q question, s *settings, objects objection) (string, error) {
+func ask(c *console, q question, s *settings, objectTo objection) (string, error) {
 	prompt := q.prompt()
 	for tries := 1; ; tries++ {
 		answer, err := c.prompt(prompt)
@@ -209,7 +209,7 @@ func ask(c *console, q question, s *settings, objects objection) (string, error)
 			giveExamples(c, q)
 		}
 		if refusal == nil {
-			refusal = objects(q, *s)
+			refusal = objectTo(q, *s)
 		}
 		if refusal == nil {
 			return answer, nil

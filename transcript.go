@@ -100,7 +100,7 @@ func readTranscript(text string, told hints) (*transcript, error) {
 	r := runReader{printout: p, interludes: interludes, reading: t.readings[0], enough: told.enough}
 	t.runs, t.likeliestRun, err = r.runs()
 	if err != nil {
-		return nil, withAdvice(err, p, screens[0])
+		return nil, p.withAdvice(err)
 	}
 	if tail := interludes[p.count()]; len(tail) == 0 || tail[len(tail)-1].strayRows > 0 || isPause(t.lastLine) {
 		t.lastLine = ""
@@ -228,7 +228,7 @@ func checkBoards(p *printout, screen string, hasColors bool) error {
 	errUnreadable := errors.New("it has grids that cannot be read as boards of one size in two marks")
 	if p == nil {
 		if gridRows(screen) >= fewestRows {
-			return withAdvice(errUnreadable, p, screen)
+			return errUnreadable
 		}
 		return nil
 	}
@@ -242,26 +242,23 @@ func checkBoards(p *printout, screen string, hasColors bool) error {
 	case p.isSlight() && size.X > longestLoneRow:
 		return fmt.Errorf("it has lines of %d marks; if each is a whole board or more, pass -size", size.X)
 	case p.changes():
-	case hasColors && p.count() > 1 && len(p.slots.survey(0, p.slots.height).varying()) == 0:
+	case hasColors && p.count() > 1 && !p.showsBothMarks():
 		return errors.New("its cells are all alike but for their colors, which cannot be read")
 	case gridRows(screen) >= 2*ownRows+fewestRows: // A banner or a frame is not a board.
-		return withAdvice(errUnreadable, p, screen)
+		return p.withAdvice(errUnreadable)
 	}
 	if p.isRagged() {
-		err := errors.New("its boards have rows of other lengths or marks at their top or bottom")
-		return withAdvice(err, p, screen)
+		return p.withAdvice(errors.New("its boards have rows of other lengths or marks at their top or bottom"))
 	}
 	return nil
 }
 
+var errTrimmed = errors.New("its rows seem to have lost the blanks at their ends; pass -size")
+
 // withAdvice puts a better reason in the place of err, if -size would settle it.
-func withAdvice(err error, p *printout, screen string) error {
-	if p != nil && p.sized {
-		return err
-	}
-	repair := restoreBlanks(screen, 0)
-	if repair.needsSize && findBoards([]string{repair.screen}, image.Point{}, repair.marks).isConvincing() {
-		return errors.New("its rows seem to have lost the blanks at their ends; pass -size")
+func (p *printout) withAdvice(err error) error {
+	if p.isTrimmed {
+		return errTrimmed
 	}
 	return err
 }
@@ -820,7 +817,7 @@ func (r runReader) withoutRepeats(c sequence) (once sequence, announced bool) {
 	for k, i := range c.steps {
 		in := r.interludes[i]
 		isTwice := same(k) && !same(k-1) && !same(k+1)
-		isGoodbye := k == len(c.steps)-1 && in.has(func(n note) bool { return n.isClosing })
+		isGoodbye := k == len(c.steps)-1 && c.final == nil && in.has(func(n note) bool { return n.isClosing })
 		switch {
 		case isTwice && k == 1 && !c.headings[c.steps[0]].given:
 			once.steps = []int{i}

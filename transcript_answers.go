@@ -626,7 +626,10 @@ func withScript(echoed []reading, prompts []exchange, given settings, script []s
 		if len(readings) > 0 && readings[0].price < echoed[0].price {
 			return append(readings, echoed...)
 		}
-		return echoed
+		for i := range readings {
+			readings[i].price++ // So they are rivals at most.
+		}
+		return append(echoed, readings...)
 	}
 
 	// A program may also ask again without a word, or ask nothing at all.
@@ -641,11 +644,12 @@ func withScript(echoed []reading, prompts []exchange, given settings, script []s
 		return readings
 	}
 
-	// What looks like an echo may be an example, so the script's own readings cost no more.
+	// What looks like an echo may be an example, so the script's own readings cost no
+	// more. If they are far-fetched, though, they are only its rivals.
 	other := echoed[0]
 	other.unasked = other.notIn(script)
 	if len(readings) > 0 {
-		other.price = readings[0].price
+		other.price = readings[0].price - int(bit(readings[0].price > priceOfDisbelief))
 	}
 	return append([]reading{other}, readings...)
 }

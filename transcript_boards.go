@@ -14,6 +14,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -531,6 +532,10 @@ type printout struct {
 	// An uncertain printout took a guess, such as where one board ends and the
 	// next begins. If its boards seem to follow no rule, the guess may be why.
 	uncertain bool
+
+	// Its rows have lost the blanks at their ends, and nothing says how many. It
+	// is a cell wider than the longest, so what is right here is right at any width.
+	isTrimmed bool
 }
 
 // A passage is the text from one offset up to another.
@@ -565,6 +570,11 @@ func (p *printout) changes() bool {
 	}
 	return false
 }
+
+// repeatsAPicture is true of several boards with live and dead cells, and false of their empty rows alone.
+func (p *printout) repeatsAPicture() bool { return p.count() > 1 && p.showsBothMarks() }
+
+func (p *printout) showsBothMarks() bool { return len(p.slots.survey(0, p.slots.height).varying()) > 0 }
 
 // isSlight is true of what may well be a ruled line or a few numbers, and no board.
 func (p *printout) isSlight() bool { return !p.sized && (p.slots.height == 1 || p.slots.width < 3) }
@@ -630,6 +640,7 @@ func (p *printout) outranks(other *printout) bool {
 	tests := []func(*printout) bool{
 		func(p *printout) bool { return !p.isSlight() },
 		(*printout).changes,
+		(*printout).repeatsAPicture,
 	}
 	for _, passes := range tests {
 		if passes(p) != passes(other) {
@@ -640,6 +651,11 @@ func (p *printout) outranks(other *printout) bool {
 }
 
 func (p *printout) isConvincing() bool { return p != nil && !p.isSlight() && p.changes() }
+
+// hasTwoVisibleMarks is true of boards that cannot have lost any cells as blanks.
+func (p *printout) hasTwoVisibleMarks() bool {
+	return p != nil && p.dead != ' ' && p.slots.height > 1 && p.repeatsAPicture()
+}
 
 // findBoards returns the boards of the first run on any of the screens, or nil.
 // The size is zero and the marks are empty unless they are known.
@@ -687,11 +703,17 @@ func (s *boardSearch) try(screen string, pairs []marks) {
 // A repair invents text, so it waits for a sign that it is needed, and is uncertain.
 func (s *boardSearch) tryRepairs(screen string) {
 	sized := s.size != image.Point{}
+	var repair blankRepair
+	if !s.best.hasTwoVisibleMarks() {
+		repair = restoreBlanks(screen, s.size.X)
+	}
+	if repair.isRagged {
+		s.drop(repair.marks) // Those rows that happen to be of one length are no boards.
+	}
 	unrepaired := len(s.all)
-	if !s.best.isConvincing() || s.best.dead == ' ' {
-		if repair := restoreBlanks(screen, s.size.X); sized || !repair.needsSize {
-			s.try(repair.screen, []marks{repair.marks})
-		}
+	s.try(repair.screen, []marks{repair.marks})
+	for _, p := range s.all[unrepaired:] {
+		p.isTrimmed = repair.needsSize && !sized
 	}
 	if sized && (s.best == nil || s.best.count() < 2) {
 		for _, m := range append(usualMarks(screen), marks{'.', ' '}, s.given) {
@@ -702,6 +724,17 @@ func (s *boardSearch) tryRepairs(screen string) {
 	}
 	for _, p := range s.all[unrepaired:] {
 		p.uncertain = true
+	}
+}
+
+// drop forgets the printouts in some marks.
+func (s *boardSearch) drop(m marks) {
+	s.all = slices.DeleteFunc(s.all, func(p *printout) bool { return p.marks == m })
+	s.best = nil
+	for _, p := range s.all {
+		if p.outranks(s.best) {
+			s.best = p
+		}
 	}
 }
 
@@ -1075,12 +1108,20 @@ func rowsOfOneMark(screen string) (live rune, ok bool) {
 	times := map[rune]int{}
 	// The limit only saves time on a long screen.
 	for lines := scanLines(screen); lines.next() && lines.start <= maxHead; {
-		if found := marksIn(lines.line, 2); len(found) == 1 && !isRuled(lines.line) {
+		if found := marksIn(lines.line, 2); len(found) == 1 && !isRuledAmongBlanks(lines.line) {
 			times[found[0]]++
 		}
 	}
 	live, _ = pair(commonest(times, 1))
 	return live, live != 0
+}
+
+// isRuledAmongBlanks is isRuled, but lets a few live marks pass for a row, such as a block's or a blinker's.
+func isRuledAmongBlanks(line string) bool {
+	const usualLiveMarks, mostInARow = "*#@OoXx█■", 4
+	text := strings.TrimSpace(line)
+	mayBeARow := strings.ContainsAny(text, usualLiveMarks) && utf8.RuneCountInString(text) <= mostInARow
+	return isRuled(line) && !mayBeARow
 }
 
 // A blankRepair is a screen whose rows have been given back their dead cells.
@@ -1090,6 +1131,7 @@ type blankRepair struct {
 
 	// If every row was trimmed, the longest may be short too, and only the size can say by how much.
 	needsSize bool
+	isRagged  bool // They were trimmed to different lengths.
 }
 
 // restoreBlanks repairs rows of a mark among blanks. The width is 0 if it is
@@ -1102,20 +1144,29 @@ func restoreBlanks(screen string, width int) blankRepair {
 	lines := strings.Split(screen, "\n")
 	whole := lines[:len(lines)-1] // What the last line lacks is cut off, and not blank.
 	isRow := func(line string) bool { return strings.Trim(line, string(live)+" ") == "" }
-	longest := 0
+	shortest, longest := math.MaxInt, 0
 	trimmed := true
 	for _, line := range whole {
-		if isRow(line) && !isRuled(line) {
+		if isRow(line) && !isRuledAmongBlanks(line) {
+			shortest = min(shortest, utf8.RuneCountInString(line))
 			longest = max(longest, utf8.RuneCountInString(line))
 			trimmed = trimmed && !strings.HasSuffix(line, " ")
 		}
 	}
-	if trimmed {
-		padRows(whole, isRow, max(longest, width*pitchAmongBlanks(screen, live)))
-	} else if !padStrippedBoards(whole, isRow, longest) {
+	switch pitch := pitchAmongBlanks(screen, live); {
+	case trimmed && width == 0:
+		padRows(whole, isRow, longest+pitch)
+	case trimmed:
+		padRows(whole, isRow, max(longest, width*pitch))
+	case !padStrippedBoards(whole, isRow, longest):
 		return blankRepair{}
 	}
-	return blankRepair{screen: strings.Join(lines, "\n"), marks: marks{live, ' '}, needsSize: trimmed}
+	return blankRepair{
+		screen:    strings.Join(lines, "\n"),
+		marks:     marks{live, ' '},
+		needsSize: trimmed,
+		isRagged:  trimmed && shortest < longest,
+	}
 }
 
 // pitchAmongBlanks is 2 if a blank follows each cell, so that no two live marks touch.

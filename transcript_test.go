@@ -694,6 +694,18 @@ func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
 func TestQuestionsThatMayMislead(t *testing.T) {
 	cases := []sketchCase{
 		{
+			name:    "a title that seems to ask, and confirmations that seem to echo",
+			sketch:  "Size: Survive: You chose: 2 3\nBirth rules:\nBirth: Birth: 3\nDistance: Tiles: Tiles: 20\n<steps>",
+			verdict: "not judged: it is not clear which answers",
+			script:  "8x6\n2 3\n3\n1\n20\n",
+		},
+		{
+			name:    "a title that seems to ask, and an echo that is not the script's",
+			sketch:  "Size: 8x6\nSurvive: 2 3\nB: 3\nD: 1\nTiles rules:\nTiles: 20\n<steps>",
+			verdict: "not judged: it is not clear which answers",
+			script:  "8x6\n2 3\n3\n1\n2\n",
+		},
+		{
 			name:    "only the second list is named",
 			sketch:  "Size: 8x6\nFirst list: 3\nBirth: 2 3\nDistance: 1\nTiles: 20\n<steps>",
 			verdict: "not judged: it is not clear which answers",
@@ -1052,6 +1064,12 @@ func TestWhichBoardsAreSteps(t *testing.T) {
 func TestWhereARunEnds(t *testing.T) {
 	cases := []sketchCase{
 		{
+			name:    "a second final state that is not the first",
+			sketch:  "Step 0:\n<0>Step 1:\n<1>Final state:\n<1>Final state:\n<0>",
+			flags:   "-rule Life",
+			verdict: "wrong at step 2,",
+		},
+		{
 			name:    "a final state, and then another run",
 			sketch:  "<0>\n<1>\n<2>Final state:\n<2>\n<0>\n<1>",
 			flags:   "-rule Life",
@@ -1156,6 +1174,45 @@ func TestWhereARunEnds(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.name, c.run)
 	}
+}
+
+// Few rows of a small pattern have a live cell, and those may never change, so there is little to go by.
+func TestSmallPatternsInAnyLayout(t *testing.T) {
+	t.Parallel()
+	const roomOnTheRight = 4 // Trimmed rows do not show that edge, so it must not matter.
+	random := seeded(17)
+	for range fewerIfShort(400, 60) {
+		start := pick(random, builtins()...)
+		cells := start.board()
+		b := newBoard(cells.width+pick(random, 5, 16), cells.height+pick(random, 3, 8))
+		paste(b, cells, random.IntN(b.width-cells.width-roomOnTheRight), random.IntN(b.height-cells.height+1))
+		s := drawnRun(pictureOf(b))
+		for i := range 4 {
+			s.grids = append(s.grids, plainStep(s.grids[i], conway()))
+		}
+		m := pick(random, "* ", "* ", "# ", "XO", "*.")
+		gap := pick(random, "", " ")
+		trailing := pick(random, "(?m) +$", "^$") // The second takes nothing away.
+		flags := "-rule Life " + pick(random, "", "-start "+start.name, fmt.Sprintf("-size %dx%d", b.width, b.height))
+		text := func() string { return replace(s.steps(m[:1], m[1:], gap), trailing, "") }
+
+		if verdict := check(t, text(), flags); !strings.HasPrefix(verdict, "ok, 4 steps") {
+			t.Fatalf("with %s, a right run is %s%s", flags, verdict, text())
+		}
+		live := s.grids[1].liveCells()[0]
+		flip(s.grids[1], live.X, live.Y)
+		if verdict := check(t, text(), flags); strings.HasPrefix(verdict, "ok") {
+			t.Fatalf("with %s, a run that loses a cell is %s%s", flags, verdict, text())
+		}
+	}
+}
+
+func TestTrimmedRowsThatAreWrongNeedTheirSize(t *testing.T) {
+	s := drawnRun(handoutPictures()...)
+	flip(s.grids[3], 2, 2)
+	text := replace(s.steps("*", " ", ""), "(?m) +$", "")
+	verdictBegins(t, check(t, text, "-rule Life"), "not judged: its rows seem to have lost the blanks")
+	verdictBegins(t, check(t, text, "-rule Life -size 8x6"), "wrong at step 3, row 3, column 3:")
 }
 
 func TestABlankCanBeTheLiveMark(t *testing.T) {
@@ -1476,14 +1533,14 @@ func TestWhatComesBeforeTheBestBoards(t *testing.T) {
 func TestLostBlanksAreRestored(t *testing.T) {
 	cases := []struct{ name, screen, repaired string }{
 		{name: "no rows", screen: "Life\n\n"},
-		{name: "trimmed rows", screen: "* *\n*\n", repaired: "* *\n*  \n"},
-		{name: "among words", screen: "Next\n* *\n*\nNext\n", repaired: "Next\n* *\n*  \nNext\n"},
-		{name: "between ruled lines", screen: "--\n* *\n*\n--\n", repaired: "--\n* *\n*  \n--\n"},
-		{name: "under a rule of the mark", screen: "*****\n* *\n*\n", repaired: "*****\n* *\n*  \n"},
+		{name: "trimmed rows", screen: "* *\n*\n", repaired: "* *  \n*    \n"},
+		{name: "among words", screen: "Next\n* *\n*\nNext\n", repaired: "Next\n* *  \n*    \nNext\n"},
+		{name: "between ruled lines", screen: "--\n* *\n*\n--\n", repaired: "--\n* *  \n*    \n--\n"},
+		{name: "under a rule of the mark", screen: "*****\n* *\n*\n", repaired: "*****\n* * \n*   \n"},
 		{name: "a stripped board", screen: "*\n* * \n*\n\nNext\n", repaired: "   *\n* * \n*   \n\nNext\n"},
 		{name: "a blank at the start", screen: " *\n* * \n*\nNext\n"},
 		{name: "a blank at the end", screen: "*\n* * \n* \nNext\n"},
-		{name: "under many ruled lines", screen: "--\n--\n--\n* *\n*\n", repaired: "--\n--\n--\n* *\n*  \n"},
+		{name: "under many ruled lines", screen: "--\n--\n--\n* *\n*\n", repaired: "--\n--\n--\n* *  \n*    \n"},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
