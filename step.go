@@ -292,9 +292,11 @@ const (
 
 // A sharingTrial finds out whether sharing pays, which it does not while other programs
 // need the cores. Some steps are shared, and then a few are taken alone to compare.
-// If sharing was hardly quicker, many more are taken alone before the next trial.
+// If sharing was hardly quicker, it rests before the next trial. One such result may
+// be chance, so the first rest is short, and those that follow it are ever longer.
 type sharingTrial struct {
 	shared, alone timing
+	failures      int // So many trials have failed since one paid.
 }
 
 // A timing is what some steps took.
@@ -322,16 +324,19 @@ func (t *sharingTrial) record(step timing) {
 	const (
 		stepToCompare = 2   // The one before it has to fetch its sectors from the other cores.
 		leastGain     = 1.2 // Sharing must be this many times as quick.
-		restsToATrial = 20
 	)
+	trialsToARest := [...]time.Duration{1, 4, 20}
 	if t.isSharing() {
 		t.shared.add(step)
 		return
 	}
 	t.alone.add(step)
-	hasPaid := t.alone.steps == stepToCompare && step.perSector() > leastGain*t.shared.perSector()
-	if hasPaid || t.alone.took > restsToATrial*t.shared.took {
+	rest := t.shared.took * trialsToARest[min(t.failures, len(trialsToARest)-1)]
+	switch {
+	case t.alone.steps == stepToCompare && step.perSector() > leastGain*t.shared.perSector():
 		*t = sharingTrial{}
+	case t.alone.took > rest:
+		*t = sharingTrial{failures: t.failures + 1}
 	}
 }
 

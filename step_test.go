@@ -3,6 +3,7 @@ package main
 // The engine against life.go's generation, the cutoff between the two, and repeats.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -293,21 +294,31 @@ func TestStepsAreSharedOnlyWhileThatPays(t *testing.T) {
 	const steps, alone = 10_000, time.Millisecond
 	cases := []struct {
 		name                    string
-		shared                  time.Duration
+		shared, firstShared     time.Duration
 		leastShared, mostShared int
 	}{
 		{name: "the cores are free", shared: alone * 6 / 10, leastShared: steps * 95 / 100, mostShared: steps - 1},
 		{name: "it is hardly quicker", shared: alone * 9 / 10, leastShared: steps / 100, mostShared: steps / 10},
 		{name: "others need the cores", shared: 3 * alone, leastShared: steps / 100, mostShared: steps / 20},
+		{
+			name:        "only the first trial is unlucky",
+			firstShared: 2 * alone,
+			shared:      alone * 6 / 10,
+			leastShared: steps * 95 / 100,
+			mostShared:  steps - 1,
+		},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			var trial sharingTrial
 			shared := 0
-			for range steps {
+			for n := range steps {
 				step := timing{steps: 1, sectors: 100, took: alone}
 				if trial.isSharing() {
 					step.took = c.shared
+					if n == shared {
+						step.took = cmp.Or(c.firstShared, c.shared)
+					}
 					shared++
 				}
 				trial.record(step)
