@@ -213,8 +213,9 @@ func choose(t *transcript, told hints) (*hearing, error) {
 // doubtOfStart returns an error if a run does not seem to begin as it should, but
 // its boards may have been misread. Even a part of a still life is right in its cells.
 func (c chooser) doubtOfStart(h *hearing) error {
-	showsItsCells := !c.uncertain && !c.isSlight() && (c.changes() || !c.hasBlank())
-	if c.sized || showsItsCells || h.beginsAsTold() {
+	mayHideCellsInBlanks := c.hasBlank() && !c.changes()
+	mayBeMisread := c.uncertain || c.isSlight() || mayHideCellsInBlanks
+	if c.sized || !mayBeMisread || h.beginsAsTold() {
 		return nil
 	}
 	return fmt.Errorf("read as boards of %dx%d, it does not begin with the start pattern; pass -size if that is right",
@@ -530,7 +531,8 @@ func (h *hearing) echoFault() string {
 // judgesTiles reports whether the transcript has both the number of tiles and the board that they were placed on.
 func (h *hearing) judgesTiles() bool {
 	placesItsOwn := h.start == nil
-	return placesItsOwn && h.knows(tilesTopic) && (h.firstStep == 0 || h.showsStart)
+	showsThem := h.firstStep == 0 || h.showsStart
+	return placesItsOwn && showsThem && h.knows(tilesTopic)
 }
 
 func (h *hearing) tilesFault() string {
@@ -563,7 +565,8 @@ func (h *hearing) beginsAsTold() bool {
 func (h *hearing) explainStart(v *verdict) {
 	first := h.board(0)
 	if size := h.start.size; h.start.hasSize() && size != first.area().Size() {
-		v.say("The start is a whole board of %dx%d, and this run's is %dx%d.", size.X, size.Y, first.width, first.height)
+		v.say("The start is a whole board of %dx%d, and this run's is %dx%d.",
+			size.X, size.Y, first.width, first.height)
 		return
 	}
 	v.say("The first board (population %d) is neither the start (population %d) nor the step after it.",

@@ -314,8 +314,9 @@ func isMadeOf(text, characters string) bool { return strings.Trim(text, characte
 
 // rowOf returns a line as a row, which may be blank. It fails for a comment, and for the top or the bottom of a frame.
 func (s syntax) rowOf(l gridLine) (row gridLine, ok bool) {
+	isOutsideTheFrame := s.isFramed && !l.framed
 	switch {
-	case s.isFramed && !l.framed && isEdgeOfFrame(l.raw) && s.hash != hashFrame:
+	case isOutsideTheFrame && isEdgeOfFrame(l.raw) && s.hash != hashFrame:
 		return l, false
 	case !isComment(l.trimmed):
 		return l, true
@@ -616,7 +617,8 @@ func alphabetOfOneMark(s sample, mark rune) (alphabet, error) {
 	amongBlanks := alphabet{marks: marks{mark, ' '}}
 	byItself := alphabet{marks: marksOf(mark, 0)}
 	hasGaps := s.pitch() > 1
-	isSolid := s.isEven() && s.isRectangle() && !hasGaps && !s.isFramed
+	fillsARectangle := s.isEven() && s.isRectangle() && !hasGaps
+	isSolid := fillsARectangle && !s.isFramed
 	switch {
 	case mark == 'A' || mark == 'd':
 		return byItself, nil
@@ -808,10 +810,12 @@ type extent struct {
 func chooseExtent(s sample, a alphabet, space spacing) extent {
 	isRagged := !s.isRectangle()
 	commentsMayPassForRows := a.live == '#' && s.hasHashComments && isRagged
-	mayStopShort := s.size != nil || (isRagged && (a.dead == '-' || a.dead == '_' || a.isGiven))
+	deadMarksMayBeLeftOut := a.dead == '-' || a.dead == '_' || a.isGiven
+	mayStopShort := s.size != nil || (isRagged && deadMarksMayBeLeftOut)
 
 	// Unless the marks are evenly spaced, nothing says where the cells of a short row belong.
-	if !commentsMayPassForRows && (isLikeADrawing(a, space) || (mayStopShort && s.isEven())) {
+	shortRowsAreClear := isLikeADrawing(a, space) || (mayStopShort && s.isEven())
+	if shortRowsAreClear && !commentsMayPassForRows {
 		return extent{hasEmptyRow: true}
 	}
 	return extent{width: usualWidth(s, a, space)}

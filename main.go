@@ -42,7 +42,7 @@ import (
 	"unicode"
 )
 
-const version = "1.1.0"
+const version = "1.2.0"
 
 // The exit statuses.
 const (

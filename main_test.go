@@ -504,7 +504,8 @@ func TestCtrlCDuringTheSaveIsNotSwallowed(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out.rle")
 	parent, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
-	ctx := contextEndingOnceSaved{Context: parent, interrupt: func() { cancel(interruption(syscall.SIGINT)) }, path: path}
+	interrupt := func() { cancel(interruption(syscall.SIGINT)) }
+	ctx := contextEndingOnceSaved{Context: parent, interrupt: interrupt, path: path}
 	status := run(ctx, []string{"block", "-summary", "-save", path}, strings.NewReader(""), io.Discard, io.Discard)
 	if want := exitSignalBase + int(syscall.SIGINT); status != want {
 		t.Errorf("status %d, want %d", status, want)
@@ -1244,7 +1245,7 @@ func TestIdentify(t *testing.T) {
 		{name: "a glider", args: "glider", want: "spaceship, period 4, moving 1 right and 1 down"},
 		{name: "one the other way", input: "3o$o$bo!", want: "spaceship, period 4, moving 1 left and 1 up"},
 		{name: "along a row", args: "lwss", want: "spaceship, period 4, moving 2 right"},
-		{name: "at the speed of light", input: "b2o$o2bo!", args: "-rule B2/S", want: "spaceship, period 1, moving 1 up"},
+		{name: "at light speed", input: "b2o$o2bo!", args: "-rule B2/S", want: "spaceship, period 1, moving 1 up"},
 		{name: "a late still life", input: "2o$o!", want: "from step 1: still life"},
 		{name: "a late oscillator", input: "3o$bo!", want: "from step 9: oscillator, period 2"},
 		{name: "all die", args: "diehard", want: "dies out at step 130"},
@@ -1259,7 +1260,7 @@ func TestIdentify(t *testing.T) {
 			name: "a file's grid", input: "x = 3, y = 3, rule = B3/S23:K3*,3\nbo$2bo$3o!",
 			want: "spaceship, period 4, moving 1 right and 1 down", note: "grid suffix is ignored",
 		},
-		{name: "a flag's grid", args: "pulsar -rule B3/S23:P4", want: "oscillator, period 3", note: "suffix is ignored"},
+		{name: "-rule's grid", args: "pulsar -rule B3/S23:P4", want: "oscillator, period 3", note: "suffix is ignored"},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {

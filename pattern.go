@@ -1106,12 +1106,13 @@ var failedPair = lazy(`^#(?:N/A|[A-Z/0]+[!?])[,;\t]`)
 
 func (r *lifeFileReader) readLine(raw string, line int) (addsCells bool, err error) {
 	text := strings.TrimFunc(raw, isBlank)
+	cannotBeADirective := r.isList || strings.HasPrefix(text, "!")
 	switch {
 	case text == "":
 		return false, nil
 	case r.isList && text[0] == '#' && failedPair().MatchString(text):
 		return false, fmt.Errorf("%q has a spreadsheet's error in place of a number", shorten(text))
-	case isComment(text) && r.loose && (r.isList || text[0] == '!'):
+	case isComment(text) && r.loose && cannotBeADirective:
 		return false, nil // The head has taken in what little those can mean.
 	case text[0] == '#':
 		return false, r.readDirective(text, line)

@@ -658,7 +658,8 @@ func TestAnswersThatContradictTheStartAreAskedAgain(t *testing.T) {
 	cases := []struct{ name, start, flags, script, refusals, board string }{
 		{
 			name: "a whole board", start: whole, script: "0,4,4x3,2 3,3,1,13,4,3", board: "dAdd dAdd dAdd",
-			refusals: "size must be from 1 to 16384,the start board is 4x3,too many live tiles,the start has 3 live tiles",
+			refusals: "size must be from 1 to 16384,the start board is 4x3," +
+				"too many live tiles,the start has 3 live tiles",
 		},
 		{
 			name: "a grid suffix, and a rule that is ignored", start: suffixed, script: "3x4,4x3,2 3,3,1,3",

@@ -255,7 +255,8 @@ func TestTwistedEdgesAtEveryAwkwardSize(t *testing.T) {
 			b.set(random.IntN(b.width), pick(random, 0, b.height-1), true)
 			b.set(pick(random, 0, b.width-1), pick(random, 0, b.height-1), random.IntN(2) == 0)
 		}
-		r := rule{distance: 1, shape: pick(random, square, hex), edges: pick(random, klein, sidewaysKlein, crossSurface)}
+		r := rule{distance: 1, shape: pick(random, square, hex)}
+		r.edges = pick(random, klein, sidewaysKlein, crossSurface)
 		agreesWithPlainStep(t, b, sensitive(r), 5)
 	}
 }
@@ -396,7 +397,12 @@ func TestThePlaneRefusesToOutgrowItsLimits(t *testing.T) {
 		start      *board
 		want       error
 	}{
-		{name: "too far", rule: "Life:P0", start: picture(glider).moved(image.Pt(maxReach-10, 0), 1, 1), want: errTooFar},
+		{
+			name:  "too far",
+			rule:  "Life:P0",
+			start: picture(glider).moved(image.Pt(maxReach-10, 0), 1, 1),
+			want:  errTooFar,
+		},
 		{name: "too many", rule: "R500,C2,S,B1:P0", start: scattered, want: errTooMany},
 	}
 	for _, test := range tests {

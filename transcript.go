@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -176,28 +177,6 @@ func fitting(readings []reading, p *printout) []reading {
 	return credible(readings, p.size())
 }
 
-// firstHeading returns where the first line such as "Step 0:" or "Step 1" ends.
-func firstHeading(screen string) (offset int, ok bool) {
-	for lines := scanLines(screen); lines.next(); {
-		if len(lines.line) > maxPromptLength {
-			continue // It would take long to read, and is no heading.
-		}
-		labels := labelsIn(lines.line)
-		if len(labels) == 0 {
-			continue
-		}
-		l := labels[len(labels)-1]
-		endsLine := strings.HasSuffix(strings.TrimRightFunc(lines.line, isNotWordy), fmt.Sprint(l.number))
-		isHeading := isStepWord(l.word) && l.opens && endsLine
-		if isHeading && l.number <= 1 {
-			return lines.start + len(lines.line), true
-		}
-	}
-	return 0, false
-}
-
-func isNotWordy(r rune) bool { return !isWordy(r) }
-
 func wordedLines(text string) []string {
 	var worded []string
 	for lines := scanLines(text); lines.next(); {
@@ -281,11 +260,11 @@ var (
 // screensOf returns the text as a terminal would have shown it, in one or more ways.
 func screensOf(text string) []string {
 	const formFeed = "\f"
-	text = clearCode().ReplaceAllLiteralString(decoded(text), formFeed)
+	text = replaceCodes(decoded(text), clearCode(), formFeed)
 	shown := func(clearing string) string {
 		screen := strings.ReplaceAll(text, formFeed, clearing)
-		screen = newLineCode().ReplaceAllLiteralString(screen, addedBreak)
-		screen = escapeCode().ReplaceAllLiteralString(screen, "")
+		screen = replaceCodes(screen, newLineCode(), addedBreak)
+		screen = replaceCodes(screen, escapeCode(), "")
 		screen = rubbedOut(strings.ReplaceAll(screen, "\a", ""))
 		return withLinesRestored(withoutPadding(screen))
 	}
@@ -301,6 +280,13 @@ func screensOf(text string) []string {
 		}
 	}
 	return screens
+}
+
+func replaceCodes(text string, code *regexp.Regexp, with string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text // A regular expression would copy it twice.
+	}
+	return code.ReplaceAllLiteralString(text, with)
 }
 
 // decoded gives each character that a terminal would show one rune. Bytes that
@@ -890,7 +876,10 @@ func (r runReader) seamsAbove(found shownRun, k, usualPauses int) []seam {
 		return []seam{{board: k, doubt: r.errorAt(r.passages[i].start, errMissingBoard)}}
 	}
 	at := slices.IndexFunc(in, note.isNew)
-	if at < 0 {
+	// A board that is only shown again starts nothing, if the run's own final state is next.
+	finalStateIsNext := k == found.boards-1 && len(found.printed) > found.boards
+	contradictsItself := finalStateIsNext && r.slots.same(i, i-1) && !r.slots.same(i, i+1)
+	if at < 0 || contradictsItself {
 		return nil
 	}
 	isFromTheHead := func(n note) bool { return n.isNew() && r.interludes[0].hasLineLike(n) }

@@ -654,7 +654,10 @@ func (p *printout) isConvincing() bool { return p != nil && !p.isSlight() && p.c
 
 // hasTwoVisibleMarks is true of boards that cannot have lost any cells as blanks.
 func (p *printout) hasTwoVisibleMarks() bool {
-	return p != nil && p.dead != ' ' && p.slots.height > 1 && p.repeatsAPicture()
+	if p == nil || p.dead == ' ' {
+		return false
+	}
+	return p.slots.height > 1 && p.repeatsAPicture()
 }
 
 // findBoards returns the boards of the first run on any of the screens, or nil.
@@ -1144,7 +1147,8 @@ func restoreBlanks(screen string, width int) blankRepair {
 	lines := strings.Split(screen, "\n")
 	whole := lines[:len(lines)-1] // What the last line lacks is cut off, and not blank.
 	isRow := func(line string) bool { return strings.Trim(line, string(live)+" ") == "" }
-	shortest, longest := math.MaxInt, 0
+	shortest := math.MaxInt
+	longest := 0
 	trimmed := true
 	for _, line := range whole {
 		if isRow(line) && !isRuledAmongBlanks(line) {

@@ -6,6 +6,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -246,6 +247,28 @@ func labelsIn(line string) []label {
 	}
 	return labels
 }
+
+// firstHeading returns where the first line such as "Step 0:" or "Step 1" ends.
+func firstHeading(screen string) (offset int, ok bool) {
+	for lines := scanLines(screen); lines.next(); {
+		if len(lines.line) > maxPromptLength {
+			continue // It would take long to read, and is no heading.
+		}
+		labels := labelsIn(lines.line)
+		if len(labels) == 0 {
+			continue
+		}
+		l := labels[len(labels)-1]
+		endsLine := strings.HasSuffix(strings.TrimRightFunc(lines.line, isNotWordy), fmt.Sprint(l.number))
+		isHeading := isStepWord(l.word) && l.opens && endsLine
+		if isHeading && l.number <= 1 {
+			return lines.start + len(lines.line), true
+		}
+	}
+	return 0, false
+}
+
+func isNotWordy(r rune) bool { return !isWordy(r) }
 
 func cutLastWord(text string) (before, word string) {
 	text = strings.TrimRight(text, " \t#:=.[(")

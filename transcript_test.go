@@ -345,7 +345,8 @@ func TestLastLinesThatClaim(t *testing.T) {
 	}
 	for _, line := range lines {
 		t.Run(line, func(t *testing.T) {
-			for _, text := range []string{s.String() + line, s.String() + line + finalState, unnumbered + line + finalState} {
+			claimed := s.String() + line
+			for _, text := range []string{claimed, claimed + finalState, unnumbered + line + finalState} {
 				verdictBegins(t, check(t, text, ""), "wrong at step 3: claims")
 			}
 		})
@@ -685,7 +686,11 @@ func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
 	for _, c := range cases {
 		start := c.questions + "Step 0:\n<0>Step 1:\n"
 		right := sketchCase{sketch: start + "<1>", script: c.script, verdict: "ok, 1 steps\n"}
-		slipped := sketchCase{sketch: start + "<1 slip>", script: c.script, verdict: "wrong at step 1, row 6, column 8:"}
+		slipped := sketchCase{
+			sketch:  start + "<1 slip>",
+			script:  c.script,
+			verdict: "wrong at step 1, row 6, column 8:",
+		}
 		t.Run(c.name, right.run)
 		t.Run(c.name+", with a slip", slipped.run)
 	}
@@ -694,8 +699,9 @@ func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
 func TestQuestionsThatMayMislead(t *testing.T) {
 	cases := []sketchCase{
 		{
-			name:    "a title that seems to ask, and confirmations that seem to echo",
-			sketch:  "Size: Survive: You chose: 2 3\nBirth rules:\nBirth: Birth: 3\nDistance: Tiles: Tiles: 20\n<steps>",
+			name: "a title that seems to ask, and confirmations that seem to echo",
+			sketch: "Size: Survive: You chose: 2 3\nBirth rules:\n" +
+				"Birth: Birth: 3\nDistance: Tiles: Tiles: 20\n<steps>",
 			verdict: "not judged: it is not clear which answers",
 			script:  "8x6\n2 3\n3\n1\n20\n",
 		},
@@ -1059,6 +1065,15 @@ func TestWhichBoardsAreSteps(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.name, c.run)
 	}
+}
+
+func TestASecondFinalStateOfAnOscillator(t *testing.T) {
+	const closing = "Board has stabilized, final state:\n"
+	const upright, flat = "d A d\nd A d\nd A d\n", "d d d\nA A A\nd d d\n"
+	played := "Step 0:\n" + flat + "Step 1:\n" + upright + "Step 2:\n" + flat +
+		"Step 2 repeats step 0 (period 2).\n" + closing + flat
+	verdictBegins(t, check(t, played+closing+upright, "-rule Life"), "wrong at step 3,")
+	verdictBegins(t, check(t, played+closing+flat, "-rule Life"), "ok, 2 steps\n")
 }
 
 func TestWhereARunEnds(t *testing.T) {
