@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"image"
 	"math"
 )
 
@@ -38,6 +39,9 @@ type stepper interface {
 
 	// hash is the same for equal boards, whichever kind of stepper holds them.
 	hash() uint64
+
+	// explored is a box around every cell that has been alive since the stepper began.
+	explored() image.Rectangle
 
 	// fork returns a stepper of the same kind that goes on from the same cells.
 	fork() stepper
@@ -167,6 +171,8 @@ func (p *plainStepper) population() (live, colorB int) { return p.now.population
 
 func (p *plainStepper) hash() uint64 { return hashOf(p.now) }
 
+func (p *plainStepper) explored() image.Rectangle { return p.now.area() }
+
 func (p *plainStepper) fork() stepper { return &plainStepper{rule: p.rule, now: p.now.clone()} }
 
 func (e *engine) fork() stepper {
@@ -195,6 +201,44 @@ func (g *game) hasStabilized(ctx context.Context, longest int) bool {
 	}
 	g.period = g.repeats.period(ctx, g.stepper)
 	return g.period > 0
+}
+
+// A leg is enough steps for a glider to leave what an engine has explored, which
+// is at most a patch beyond the live cells.
+const legSteps = 512
+
+// outrunRepeats takes a game to its last step without the cost of hashes, if it can
+// show that there is no repeat on the way. Otherwise it leaves the game as it was, and
+// returns false. playTo must take the game to a step without looking for repeats.
+//
+// After a repeat, every board is an old one. So if a later board has a live cell
+// where none has ever been, there has been no repeat. Gliders soon see to that.
+func (g *game) outrunRepeats(ctx context.Context, lastStep int64, playTo func(step int64) error) (bool, error) {
+	asItWas := *g
+	g.stepper = g.stepper.fork()
+	explored := func() image.Rectangle { return g.stepper.explored().Union(asItWas.stepper.explored()) }
+	for g.step < lastStep {
+		exploredBefore := explored()
+		if err := playTo(g.step + min(legSteps, lastStep-g.step)); err != nil {
+			return false, err
+		}
+		if hasStalled := g.board().bounds().In(exploredBefore); hasStalled && g.step < lastStep {
+			*g = asItWas
+			return false, nil
+		}
+	}
+
+	// Only a leg that starts at the last step speaks for all the steps up to it.
+	scout := g.stepper.fork()
+	playOn(ctx, scout, legSteps)
+	if ctx.Err() != nil {
+		return false, context.Cause(ctx)
+	}
+	if scout.board().bounds().In(explored()) {
+		*g = asItWas
+		return false, nil
+	}
+	return true, nil
 }
 
 // A likeness says when the cells of two steps count as the same. If they do, they have the same hash.

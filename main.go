@@ -246,20 +246,38 @@ func waitFor(c *console, delay time.Duration) pause {
 // playQuietly prints nothing but a line about the last step.
 func playQuietly(c *console, g *game, end ending, wait pause) error {
 	report, stopProgress := c.showCount("step")
-	reportStep := func() error {
-		report(g.step)
-		return nil
-	}
-	err := play(c.ctx, g, end, reportStep, wait)
-	if err == nil && g.step == end.lastStep {
-		// The loop stops before it looks at this step, but the summary says if it is a repeat.
-		g.hasStabilized(c.ctx, end.longestPeriod)
-	}
+	err := playUnseen(c.ctx, g, end, report, wait)
 	stopProgress()
 	if err != nil {
 		return err
 	}
 	return c.print(summary(g) + "\n")
+}
+
+// playUnseen is play for steps that nobody sees, and that may therefore be taken back.
+func playUnseen(ctx context.Context, g *game, end ending, report func(step int64), wait pause) error {
+	reportStep := func() error {
+		report(g.step)
+		return nil
+	}
+	const fewestLegs = 8 // Outrunning takes one leg more, which a shorter run does not repay.
+	if g.rule.edges == noEdges && end.lastStep >= fewestLegs*legSteps {
+		// The first leg is played as ever, so that an early repeat wastes nothing.
+		firstLeg := ending{lastStep: legSteps, longestPeriod: end.longestPeriod}
+		if err := play(ctx, g, firstLeg, reportStep, wait); err != nil || g.period > 0 {
+			return err
+		}
+		playTo := func(step int64) error { return play(ctx, g, ending{lastStep: step}, reportStep, wait) }
+		if outran, err := g.outrunRepeats(ctx, end.lastStep, playTo); err != nil || outran {
+			return err
+		}
+	}
+	err := play(ctx, g, end, reportStep, wait)
+	if err == nil && g.step == end.lastStep {
+		// The loop stops before it looks at this step, but the summary says if it is a repeat.
+		g.hasStabilized(ctx, end.longestPeriod)
+	}
+	return err
 }
 
 // saveLastBoard does not heed Ctrl-C, which may be just what has ended the run.

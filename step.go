@@ -55,15 +55,18 @@ type engine struct {
 	freeAt   int       // With this many sectors, it is time to free the empty ones.
 	outgrown error     // This is why there is no room for another step.
 
+	everMade image.Rectangle // This box holds all the sectors that there have been.
+
 	workers []*worker // There is one for each core that has helped.
 	jobs    atomic.Pointer[jobList]
 
 	mostCores int // No step is shared between more.
 	trial     sharingTrial
 
-	totals   [layerCount]int // These are the populations of the layers,
-	counting bool            // which are kept up only once they have been asked for.
-	hashes   [2]uint64       // These are of the latest even and odd step, colors included.
+	// Populations and hashes are kept up only once they have been asked for.
+	counting, hashing bool
+	totals            [layerCount]int // These are the populations of the layers.
+	hashes            [2]uint64       // These are of the latest even and odd step, colors included.
 }
 
 // A layer is one of the boards that an engine keeps.
@@ -83,6 +86,9 @@ func (l layer) otherStep() layer { return l ^ 1 }
 // colorB is the layer with the B cells among those of a live layer.
 func (l layer) colorB() layer { return l + colorBEven }
 
+// live is the layer with all the live cells of the same step.
+func (l layer) live() layer { return l % colorBEven }
+
 func (l layer) isColorB() bool { return l >= colorBEven }
 
 // current is the layer of the live cells at the latest step.
@@ -97,10 +103,10 @@ type sector struct {
 	atOddEdge     bool   // It lies on a twisted edge, or at the end of the plane.
 	at            place
 
-	seed    uint64                        // The keys of its hashes start from this.
-	around  [directionCount]*sector       // These are its neighbors, and itself.
-	changed change                        // This is what the latest step did.
-	hashes  [layerCount][bandCount]uint64 // Each band of each patch has one.
+	seed    uint64                  // The keys of its hashes start from this.
+	around  [directionCount]*sector // These are its neighbors, and itself.
+	changed change                  // This is what the latest step did.
+	hashes  [layerCount]bandWords   // Each band of each patch has one.
 }
 
 // patch returns one layer of a sector. The remainder spares a bounds check.
@@ -191,10 +197,6 @@ func (e *engine) makeFirstSectors() {
 	for _, at := range places {
 		s := e.newSector(at)
 		s.changed = e.firstChange(s)
-		e.hashes[liveEven] += s.rehash(liveEven)
-		if e.rule.twoColors {
-			e.hashes[liveEven] += s.rehash(colorBEven)
-		}
 	}
 	e.wakeAroundChanges(e.sectors)
 }
@@ -235,7 +237,19 @@ func (e *engine) population() (live, colorB int) {
 	return e.totals[e.current()], e.totals[e.current().colorB()]
 }
 
-func (e *engine) hash() uint64 { return e.hashes[e.current()] }
+func (e *engine) hash() uint64 {
+	if !e.hashing {
+		e.hashing = true
+		for _, s := range e.sectors {
+			for l := range layer(len(e.layers)) {
+				e.hashes[l.live()] += s.firstHash(l)
+			}
+		}
+	}
+	return e.hashes[e.current()]
+}
+
+func (e *engine) explored() image.Rectangle { return e.everMade }
 
 func (e *engine) advance() error {
 	if e.outgrown != nil {
@@ -282,7 +296,7 @@ const (
 
 	// A step is split into many small jobs, so that one slow core holds nobody up.
 	jobsPerCore   = 16
-	sectorsPerJob = 4
+	sectorsPerJob = 12
 
 	// Waking a core that has gone to sleep can take longer than a whole step. So a
 	// helper keeps looking this long for the next step, and the main core for the
@@ -437,12 +451,19 @@ func (e *engine) splitStep(cores int) *jobList {
 }
 
 // work does the jobs that nobody has taken. Each core starts at its own part of
-// the list, and so finds most of its sectors still in its cache.
+// the list, and so finds most of its sectors still in its cache. Two cores work
+// towards each other, so that only the jobs where they meet ever change hands.
 func (l *jobList) work(w *worker, core, cores int) {
-	start := len(l.taken) * core / cores
+	jobs := len(l.taken)
+	start := jobs * core / cores
+	stride := 1
+	if core%2 == 1 {
+		start = jobs*(core+1)/cores - 1
+		stride = -1
+	}
 	done := 0
-	for n := range l.taken {
-		job := (start + n) % len(l.taken)
+	for n := range jobs {
+		job := wrapped(start+n*stride, jobs)
 		// Looking first is much cheaper than swapping.
 		if !l.taken[job].Load() && !l.taken[job].Swap(true) {
 			l.do(w, job)
@@ -524,8 +545,8 @@ func (e *engine) stepColors(s *sector, top, bottom int, w *worker) change {
 // compute puts in room.fresh what follows one layer of a sector, from the top
 // row up to but not including the bottom one.
 func (e *engine) compute(k *nearKernel, s *sector, from layer, top, bottom int, room *scratch) {
-	// Store takes whole bands, so the other rows of the first and last band must be there too.
-	if (top|bottom)%bandRows != 0 {
+	// A hash takes whole bands, so the other rows of the first and last band must be there too.
+	if e.hashing && (top|bottom)%bandRows != 0 {
 		overwritten := s.patch(from.otherStep())
 		first := uint(top) / bandRows
 		last := uint(bottom-1) / bandRows
@@ -722,6 +743,9 @@ const (
 
 type band [bandRows]uint64
 
+// bandWords has a word for each band of a patch.
+type bandWords [bandCount]uint64
+
 func (p *patch) band(i uint) *band { return (*band)(p[i%bandCount*bandRows:]) }
 
 func (p *patch) copyBand(from *patch, i uint) {
@@ -729,8 +753,11 @@ func (p *patch) copyBand(from *patch, i uint) {
 	*p.band(i) = rows
 }
 
+// westmost is the bit of a row's first column.
+const westmost = 1
+
 // store puts some fresh rows in place in one layer of a sector, and returns what
-// changed. The other fresh rows in their bands must be as the sector has them.
+// changed. While hashing, the other fresh rows in their bands must be as the sector has them.
 func (e *engine) store(s *sector, l layer, fresh *patch, top, bottom int, total *tally) change {
 	old := s.patch(l)
 	_, _ = old[0], fresh[0] // These nil checks are now out of the loops.
@@ -757,13 +784,15 @@ func (e *engine) store(s *sector, l layer, fresh *patch, top, bottom int, total 
 			total.live += gain
 		}
 	}
-	var columns [bandCount]uint64
-	total.hash += old.replace(fresh, first/bandRows, last/bandRows, s.key(l), &s.hashes[l%layerCount], &columns)
+	eastmost := uint64(1) << s.lastColumn()
+	if !e.hashing {
+		return old.replaceRows(fresh, first, last, eastmost)
+	}
+	var columns bandWords
+	total.hash += old.replaceBands(fresh, first/bandRows, last/bandRows, s.key(l), &s.hashes[l%layerCount], &columns)
 
 	c := change{rows: 2<<last - 1<<first}
 	c.columns = columns[0] | columns[1] | columns[2] | columns[3] | columns[4] | columns[5] | columns[6] | columns[7]
-	const westmost = 1
-	eastmost := uint64(1) << s.lastColumn()
 	if c.columns&(westmost|eastmost) != 0 {
 		c.west = c.rows & rowsWith(westmost, &columns)
 		c.east = c.rows & rowsWith(eastmost, &columns)
@@ -771,8 +800,26 @@ func (e *engine) store(s *sector, l layer, fresh *patch, top, bottom int, total 
 	return c
 }
 
+// replaceRows copies the rows from first to last into p, and returns what changed.
+func (p *patch) replaceRows(with *patch, first, last uint, eastmost uint64) change {
+	_, _ = p[0], with[0] // These nil checks are now out of the loop.
+	c := change{rows: 2<<last - 1<<first}
+	sides := westmost | eastmost
+	end := min(last+1, patchSide)
+	for y := first; y < end; y++ {
+		changed := p[y] ^ with[y]
+		p[y] = with[y]
+		c.columns |= changed
+		if changed&sides != 0 {
+			c.west |= (changed & westmost) << y
+			c.east |= uint64(bit(changed&eastmost != 0)) << y
+		}
+	}
+	return c
+}
+
 // rowsWith returns the rows of the bands in which a column has changed.
-func rowsWith(column uint64, changedColumns *[bandCount]uint64) uint64 {
+func rowsWith(column uint64, changedColumns *bandWords) uint64 {
 	const wholeBand = 1<<bandRows - 1
 	var rows uint64
 	for i := bandCount - 1; i >= 0; i-- {
@@ -793,12 +840,12 @@ func (s *sector) finish(c change, total *tally) {
 	}
 }
 
-// replace copies the bands from first to last into p. For each it notes its hash
-// and the columns that changed, and it returns what the hashes have gained.
+// replaceBands copies the bands from first to last into p. For each it notes its
+// hash and the columns that changed, and it returns what the hashes have gained.
 //
 // A board's hash is what all its bands have gained since they were empty, so empty
 // sectors can come and go. Each band has a key of its own.
-func (p *patch) replace(with *patch, first, last uint, key uint64, hashes, changed *[bandCount]uint64) (gain uint64) {
+func (p *patch) replaceBands(with *patch, first, last uint, key uint64, hashes, changed *bandWords) (gain uint64) {
 	_, _ = p[0], with[0] // These nil checks are now out of the loop.
 	_, _ = hashes[0], changed[0]
 	for i := first; i <= last && i < bandCount; i++ {
@@ -827,13 +874,14 @@ func (p *patch) replace(with *patch, first, last uint, key uint64, hashes, chang
 // startHashes gives the bands of one layer of a new sector the hashes that they have when empty.
 func (s *sector) startHashes(l layer) {
 	var empty patch
-	empty.replace(&empty, 0, bandCount-1, s.key(l), &s.hashes[l], new([bandCount]uint64))
+	empty.replaceBands(&empty, 0, bandCount-1, s.key(l), &s.hashes[l], new(bandWords))
 }
 
-// rehash returns what the hashes of one layer of a new sector gain by the cells that it starts with.
-func (s *sector) rehash(l layer) uint64 {
+// firstHash hashes one layer of a sector for the first time, and returns what its cells add to their board's hash.
+func (s *sector) firstHash(l layer) uint64 {
+	s.startHashes(l)
 	p := s.patch(l)
-	return p.replace(p, 0, bandCount-1, s.key(l), &s.hashes[l], new([bandCount]uint64))
+	return p.replaceBands(p, 0, bandCount-1, s.key(l), &s.hashes[l], new(bandWords))
 }
 
 // hashOf returns the hash that an engine would have for a board in one color.
@@ -842,8 +890,7 @@ func hashOf(b *board) uint64 {
 	for at, p := range b.patches {
 		s := sector{seed: seedOf(at)}
 		s.patches[liveEven] = p
-		s.startHashes(liveEven)
-		hash += s.rehash(liveEven)
+		hash += s.firstHash(liveEven)
 	}
 	return hash
 }
@@ -1026,6 +1073,7 @@ func (e *engine) newSector(at place) *sector {
 		s.atOddEdge = e.rule.edges.twisted() && !reach.In(b.area())
 		area = area.Intersect(b.area())
 	}
+	e.everMade = e.everMade.Union(area)
 	s.columns = uint8(area.Dx())
 	s.rows = uint8(area.Dy())
 
@@ -1036,7 +1084,9 @@ func (e *engine) newSector(at place) *sector {
 		}
 		s.patches[l] = p
 		b.patches[at] = p
-		s.startHashes(layer(l))
+		if e.hashing {
+			s.startHashes(layer(l))
+		}
 	}
 	e.sectorAt[at] = s
 	e.sectors = append(e.sectors, s)

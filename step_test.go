@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math"
 	"math/bits"
 	"runtime"
 	"strings"
@@ -32,7 +33,12 @@ func agreesWithPlainStep(t *testing.T, b *board, r rule, steps int) {
 func engineAgrees(t *testing.T, e *engine, steps int) {
 	t.Helper()
 	b, r := e.board().clone(), e.rule
+	// An engine stores its rows in another way once it has been asked for a hash, so that moment varies.
+	stepsWithoutHash := b.population() % steps
 	for step := 1; step <= steps; step++ {
+		if step > stepsWithoutHash {
+			e.hash()
+		}
 		if err := e.advance(); err != nil {
 			t.Fatal(err)
 		}
@@ -43,7 +49,7 @@ func engineAgrees(t *testing.T, e *engine, steps int) {
 		if live, _ := e.population(); live != b.population() {
 			t.Fatalf("%s: step %d has population %d, want %d", r.on(b), step, live, b.population())
 		}
-		if e.hash() != hashOf(b) {
+		if step > stepsWithoutHash && e.hash() != hashOf(b) {
 			t.Fatalf("%s: step %d has another hash than its board", r.on(b), step)
 		}
 	}
@@ -552,6 +558,66 @@ func TestRepeatIsFoundWhenItFirstHappens(t *testing.T) {
 				t.Fatalf("%s: period %d at step %d, want %d at %d", r.on(b), period, steps, wantPeriod, wantSteps)
 			}
 		}
+	}
+}
+
+// The summary of a long run on the plane is found without hashes where it can be.
+func TestOutrunningRepeatsChangesNoSummary(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	// These two gliders cross new ground for about 4,400 steps, and then collide.
+	converging := newBoard(2207, 3)
+	paste(converging, picture(glider), 0, 0)
+	paste(converging, picture(".*. *.. ***"), 2204, 0)
+	repeat, _ := firstRepeat(converging, ruleOf("Life:P0"), 9*legSteps+100)
+	if repeat < 8*legSteps || repeat > 9*legSteps {
+		t.Fatalf("the first repeat is at step %d, which would test nothing", repeat)
+	}
+
+	cases := []struct {
+		name, rule string
+		start      *board
+		lastStep   int
+	}{
+		{name: "a repeat in the first leg", rule: "Life:P0", start: picture("***"), lastStep: 5000},
+		{name: "no repeat", rule: "Life:P0", start: picture(".** **. .*."), lastStep: 5000},
+		{name: "two colors", rule: "Immigration:P0", start: picture(".** **. .*."), lastStep: 4097},
+		{name: "a repeat just after the last step", rule: "Life:P0", start: converging, lastStep: repeat - 1},
+		{name: "a repeat at the last step", rule: "Life:P0", start: converging, lastStep: repeat},
+		{name: "a repeat in the last leg", rule: "Life:P0", start: converging, lastStep: repeat + 1},
+		{name: "a repeat long before the last step", rule: "Life:P0", start: converging, lastStep: math.MaxInt32},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			want := newRandomGame(c.start.clone(), ruleOf(c.rule))
+			settle(want, maxPeriod, c.lastStep)
+
+			got := newRandomGame(c.start.clone(), ruleOf(c.rule))
+			end := ending{lastStep: int64(c.lastStep), longestPeriod: maxPeriod}
+			pauses := 0
+			wait := func() (bool, error) {
+				pauses++
+				if pauses > 3*repeat {
+					t.Fatal("it plays on and on")
+				}
+				return true, nil
+			}
+			if err := playUnseen(context.Background(), got, end, func(int64) {}, wait); err != nil {
+				t.Fatal(err)
+			}
+			if summary(got) != summary(want) || !haveSameCells(got.stepper, want.stepper) {
+				t.Errorf("it ends with %q, want the cells of %q", summary(got), summary(want))
+			}
+		})
+	}
+}
+
+func TestAnEscapingGliderIsNotHashed(t *testing.T) {
+	g := newGame(picture(glider), nil, ruleOf("Life:P0"))
+	end := ending{lastStep: 5000, longestPeriod: maxPeriod}
+	playUnseen(context.Background(), g, end, func(int64) {}, func() (bool, error) { return true, nil })
+	if g.step != end.lastStep || g.repeats.shown != legSteps {
+		t.Errorf("%d of %d steps were hashed, want only the first %d", g.repeats.shown, g.step, legSteps)
 	}
 }
 
