@@ -306,7 +306,7 @@ const (
 
 // A sharingTrial finds out whether sharing pays, which it does not while other programs
 // need the cores. Some steps are shared, and then a few are taken alone to compare.
-// If sharing was hardly quicker, it rests before the next trial. One such result may
+// If sharing was slower, it rests before the next trial. One such result may
 // be chance, so the first rest is short, and those that follow it are ever longer.
 type sharingTrial struct {
 	shared, alone timing
@@ -337,7 +337,7 @@ func (t *sharingTrial) isSharing() bool {
 func (t *sharingTrial) record(step timing) {
 	const (
 		stepToCompare = 2   // The one before it has to fetch its sectors from the other cores.
-		leastGain     = 1.2 // Sharing must be this many times as quick.
+		leastGain     = 0.9 // This is under 1, since a single step is seldom interrupted and so looks quick.
 	)
 	trialsToARest := [...]time.Duration{1, 4, 20}
 	if t.isSharing() {

@@ -305,7 +305,7 @@ func TestStepsAreSharedOnlyWhileThatPays(t *testing.T) {
 		leastShared, mostShared int
 	}{
 		{name: "the cores are free", shared: alone * 6 / 10, leastShared: steps * 95 / 100, mostShared: steps - 1},
-		{name: "it is hardly quicker", shared: alone * 9 / 10, leastShared: steps / 100, mostShared: steps / 10},
+		{name: "it is a little slower", shared: alone * 12 / 10, leastShared: steps / 100, mostShared: steps / 10},
 		{name: "others need the cores", shared: 3 * alone, leastShared: steps / 100, mostShared: steps / 20},
 		{
 			name:        "only the first trial is unlucky",
