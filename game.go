@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -219,10 +220,14 @@ func (g *game) outrunRepeats(ctx context.Context, lastStep int64, playTo func(st
 	explored := func() image.Rectangle { return g.stepper.explored().Union(asItWas.stepper.explored()) }
 	for g.step < lastStep {
 		exploredBefore := explored()
-		if err := playTo(g.step + min(legSteps, lastStep-g.step)); err != nil {
+		err := playTo(g.step + min(legSteps, lastStep-g.step))
+		if err != nil && !errors.Is(err, errTooMany) {
 			return false, err
 		}
-		if hasStalled := g.board().bounds().In(exploredBefore); hasStalled && g.step < lastStep {
+		// A fork counts its sectors at other moments, so it may run out of room where the game would not.
+		isOutOfRoom := err != nil
+		hasStalled := g.step < lastStep && g.board().bounds().In(exploredBefore)
+		if isOutOfRoom || hasStalled {
 			*g = asItWas
 			return false, nil
 		}

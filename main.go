@@ -261,7 +261,8 @@ func playUnseen(ctx context.Context, g *game, end ending, report func(step int64
 		return nil
 	}
 	const fewestLegs = 8 // Outrunning takes one leg more, which a shorter run does not repay.
-	if g.rule.edges == noEdges && end.lastStep >= fewestLegs*legSteps {
+	needsHashes := end.longestPeriod > 0
+	if needsHashes && g.rule.edges == noEdges && end.lastStep >= fewestLegs*legSteps {
 		// The first leg is played as ever, so that an early repeat wastes nothing.
 		firstLeg := ending{lastStep: legSteps, longestPeriod: end.longestPeriod}
 		if err := play(ctx, g, firstLeg, reportStep, wait); err != nil || g.period > 0 {

@@ -612,6 +612,22 @@ func TestOutrunningRepeatsChangesNoSummary(t *testing.T) {
 	}
 }
 
+func TestOutrunningLeavesItToTheGameToRunOutOfRoom(t *testing.T) {
+	ctx := context.Background()
+	g := newGame(picture(glider), nil, ruleOf("Life:P0"))
+	outran, err := g.outrunRepeats(ctx, 5000, func(int64) error {
+		g.advance(ctx)
+		g.stepper.(*engine).outgrown = errTooMany
+		return g.advance(ctx)
+	})
+	if outran || err != nil || g.step != 0 {
+		t.Errorf("got %v and %v at step %d, want the game as it was", outran, err, g.step)
+	}
+	if err := g.advance(ctx); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAnEscapingGliderIsNotHashed(t *testing.T) {
 	g := newGame(picture(glider), nil, ruleOf("Life:P0"))
 	end := ending{lastStep: 5000, longestPeriod: maxPeriod}
