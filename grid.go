@@ -932,7 +932,7 @@ func (r *rowReader) checkComment(l gridLine) error {
 	isAsLongAsARow := len(r.rows) > 0 && fullLength(l) == fullLength(r.rows[0])
 	hasOtherLiveMarks := r.hash == hashCells && isAsLongAsARow && isMadeOf(withoutHashes, deadMarks+drawingMarks)
 	if r.spells(withoutHashes) || hasOtherLiveMarks || r.hasCellsAfterItsFirstField(l.trimmed) {
-		return fmt.Errorf("%q starts like a comment, but goes on like a row; if it is a comment, start it with !",
+		return fmt.Errorf("%q starts like a comment, but goes on like a row; a comment may start with ! instead",
 			shorten(l.trimmed))
 	}
 	return nil
@@ -978,7 +978,7 @@ func (r *rowReader) checkRow(l gridLine, y int, indent string) error {
 func (r *rowReader) errWidth() error {
 	err := fmt.Errorf("this row has %d cells, but others have %d", len(r.cells), r.width)
 	if r.live == '#' && r.hasHashComments {
-		return fmt.Errorf("%w; where # is a mark and rows stop short, comments must start with !", err)
+		return fmt.Errorf("%w; where # is a mark and rows stop short, comments must start with ! instead", err)
 	}
 	return err
 }
@@ -1019,7 +1019,7 @@ func (r *rowReader) finish() (grid, error) {
 		g.notes = append(g.notes, note)
 	}
 	if r.opensWithARuledLine() {
-		const note = "line %d was read as a row of live cells; if it is a comment, start it with !"
+		const note = "line %d was read as a row of live cells; a comment may start with ! instead"
 		g.notes = append(g.notes, fmt.Sprintf(note, r.filled()[0].number))
 	}
 	isFullSheet := r.sheetFilled == r.sheet.Dx()*r.sheet.Dy()
