@@ -228,7 +228,7 @@ func TestRightProgramsGetFullMarks(t *testing.T) {
 	if runtime.GOOS == "linux" || runtime.GOOS == "darwin" {
 		students = append(students, "9 is written in C, dawdles", "10 makes new Scanners")
 	}
-	for _, habits := range students[:fewerIfShort(len(students), 4)] {
+	for _, habits := range students[:fewerIfShort(len(students), 2)] {
 		t.Run(habits, func(t *testing.T) {
 			t.Parallel()
 			r, names := gradeStudents(t, "-timeout 1h", habits)
@@ -245,6 +245,7 @@ func TestRightProgramsGetFullMarks(t *testing.T) {
 }
 
 func TestScoresComeInTheOrderGiven(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	r, names := gradeStudents(t, "", "dawdles", "", "cross")
 	sameText(t, "-grade", r.succeeds(t), strings.Join(names, ": 5 of 5\n")+": 5 of 5\n")
@@ -301,6 +302,7 @@ func TestNoClassicMistakeSlipsThrough(t *testing.T) {
 }
 
 func TestAProgramThatHangsTimesOut(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	r, names := gradeStudents(t, "-timeout 100ms", "hangs")
 	r.scored(t, names[0], "0 of 5", judgedWrong)
@@ -442,6 +444,7 @@ func TestEachOfTheGradersScriptsIsATest(t *testing.T) {
 }
 
 func TestAPassMustProveSomething(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	cases := []struct {
 		name, script, habits string
@@ -470,6 +473,7 @@ func TestAPassMustProveSomething(t *testing.T) {
 }
 
 func TestARuleAloneIsATestOfEnters(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	const gun = "examples/patterns/gosper-gun.cells"
 	r := graded(t, "-csv -rule Life -with", ownBinary(t), gun)
@@ -739,6 +743,7 @@ func TestWildcardsInEitherCase(t *testing.T) {
 // Reports.
 
 func TestAReportKeepsTheEvidence(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	report := filepath.Join(t.TempDir(), "new", "report")
 	name := tempFile(t, "a.student", "crashes")

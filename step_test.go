@@ -675,6 +675,7 @@ func TestCollidingHashesCostOnlyAConstantFactor(t *testing.T) {
 
 // Boards with a structure are where a hash is likeliest to fail.
 func TestStructuredBoardsHaveDifferentHashes(t *testing.T) {
+	skipIfShort(t)
 	const rows = 12
 	words := map[string]uint64{
 		"full": lowBits(64), "stripes": 0x5555555555555555, "left half": lowBits(32), "right half": lowBits(32) << 32,
