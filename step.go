@@ -209,7 +209,7 @@ func (e *engine) firstChange(s *sector) change {
 		c.rows = lowBits(int(s.rows))
 		c.columns = lowBits(int(s.columns))
 	}
-	if c.columns&1 != 0 {
+	if c.columns&westmost != 0 {
 		c.west = c.rows
 	}
 	if c.columns>>s.lastColumn() != 0 {

@@ -30,28 +30,33 @@ func agreesWithPlainStep(t *testing.T, b *board, r rule, steps int) {
 	engineAgrees(t, newEngine(b.clone(), nil, r), steps)
 }
 
+// An engine stores its rows in another way once it has been asked for a hash. So e is
+// asked at every step, and a twin of it only after the last.
 func engineAgrees(t *testing.T, e *engine, steps int) {
 	t.Helper()
 	b, r := e.board().clone(), e.rule
-	// An engine stores its rows in another way once it has been asked for a hash, so that moment varies.
-	stepsWithoutHash := b.population() % steps
+	twin := newEngine(b.clone(), nil, r)
+	twin.mostCores = e.mostCores
+	e.hash()
 	for step := 1; step <= steps; step++ {
-		if step > stepsWithoutHash {
-			e.hash()
-		}
-		if err := e.advance(); err != nil {
-			t.Fatal(err)
-		}
 		b = plainStep(b, r)
-		if !e.board().equal(b) {
-			t.Fatalf("%s: step %d differs in %d cells", r.on(b), step, e.board().differences(b))
+		for _, e := range []*engine{e, twin} {
+			if err := e.advance(); err != nil {
+				t.Fatal(err)
+			}
+			if !e.board().equal(b) {
+				t.Fatalf("%s: step %d differs in %d cells", r.on(b), step, e.board().differences(b))
+			}
+			if live, _ := e.population(); live != b.population() {
+				t.Fatalf("%s: step %d has population %d, want %d", r.on(b), step, live, b.population())
+			}
 		}
-		if live, _ := e.population(); live != b.population() {
-			t.Fatalf("%s: step %d has population %d, want %d", r.on(b), step, live, b.population())
-		}
-		if step > stepsWithoutHash && e.hash() != hashOf(b) {
+		if e.hash() != hashOf(b) {
 			t.Fatalf("%s: step %d has another hash than its board", r.on(b), step)
 		}
+	}
+	if twin.hash() != hashOf(b) {
+		t.Fatalf("%s: asked only at step %d, it has another hash than its board", r.on(b), steps)
 	}
 }
 
@@ -452,17 +457,21 @@ func TestImmigration(t *testing.T) {
 		height := pick(random, 2, 9, 66)
 		live := randomBoard(width, height, width*height/3, random)
 		colorB := live.everyOther()
-		e := newEngine(live.clone(), colorB.clone(), r)
+		hashed := newEngine(live.clone(), colorB.clone(), r)
+		hashed.hash()
+		unhashed := newEngine(live.clone(), colorB.clone(), r)
 		for step := 1; step <= 12; step++ {
 			next := plainStep(live, r)
 			colorB = plainColors(r, live, colorB, next)
 			live = next
-			e.advance()
-			if !e.board().equal(live) || !e.colorB().equal(colorB) {
-				t.Fatalf("%s: step %d differs from the plain step", r.on(live), step)
-			}
-			if _, got := e.population(); got != colorB.population() {
-				t.Fatalf("%s: step %d has %d B cells, want %d", r.on(live), step, got, colorB.population())
+			for _, e := range []*engine{hashed, unhashed} {
+				e.advance()
+				if !e.board().equal(live) || !e.colorB().equal(colorB) {
+					t.Fatalf("%s: step %d differs from the plain step", r.on(live), step)
+				}
+				if _, got := e.population(); got != colorB.population() {
+					t.Fatalf("%s: step %d has %d B cells, want %d", r.on(live), step, got, colorB.population())
+				}
 			}
 		}
 	}
