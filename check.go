@@ -62,8 +62,12 @@ func checkTranscript(name string, stdin io.Reader, told instructions, steps int)
 	if v.outcome != judgedRight {
 		return v
 	}
-	if names := rd.untested(); len(names) > 0 {
-		v.say("not tested: %s", strings.Join(names, "; "))
+	untested := rd.unseenMistakes()
+	if !rd.judgesTiles() {
+		untested = slices.Insert(untested, 0, "the number of tiles")
+	}
+	if len(untested) > 0 {
+		v.say("not tested: %s", strings.Join(untested, "; "))
 	}
 	return v
 }
@@ -71,15 +75,11 @@ func checkTranscript(name string, stdin io.Reader, told instructions, steps int)
 // loadTranscript reads a file, or standard input for "-", that shows at least one step.
 func loadTranscript(name string, stdin io.Reader, told instructions) (*reading, error) {
 	var text string
-	read := func(r io.Reader) (err error) {
-		text, err = readText(r)
-		return err
-	}
 	var err error
 	if name == "-" {
-		err = read(atMost(stdin, maxTranscriptBytes))
+		text, err = readText(atMost(stdin, maxTranscriptBytes))
 	} else {
-		err = readFile(name, maxTranscriptBytes, read)
+		text, err = readTextFile(name)
 	}
 	if err != nil {
 		return nil, err
@@ -94,6 +94,15 @@ func loadTranscript(name string, stdin io.Reader, told instructions) (*reading, 
 		return nil, errors.New("fewer than two boards: the file is empty")
 	}
 	return nil, fmt.Errorf("fewer than two boards; the last line is %q", lastLine(screensOf(tailOf(text))[0]))
+}
+
+// readTextFile reads a transcript or a script.
+func readTextFile(name string) (text string, err error) {
+	err = readFile(name, maxTranscriptBytes, func(r io.Reader) error {
+		text, err = readText(r)
+		return err
+	})
+	return text, err
 }
 
 // tailOf is enough of the end of a text to hold its last line.
@@ -230,12 +239,8 @@ func (c chooser) find(withDoubt bool, passes func(*reading) bool) *reading {
 	return nil
 }
 
-// mayInvert reports whether nothing but custom says which mark is alive, as with X and O or ■ and □.
-// A program that prints "A" or "1" for dead, or "*" on dots, has made a mistake, and is not read backwards.
-func (c chooser) mayInvert() bool {
-	isStarOnADeadMark := c.live == '*' && !c.marks.inDoubt()
-	return c.told.marks == marks{} && !c.marks.standard() && !isStarOnADeadMark
-}
+// mayInvert reports whether the boards must also be read with their marks the other way round.
+func (c chooser) mayInvert() bool { return c.told.marks == marks{} && c.marks.mayBeBackwards() }
 
 func (c chooser) allLayouts() []layout {
 	all := slices.Clone(c.layouts)
@@ -406,48 +411,91 @@ func (rd *reading) followsItsCells() bool {
 // judge names the earliest fault of the run. Its detail explains the first wrong
 // cell or, if there is none, a wrong ending.
 func (rd *reading) judge() verdict {
-	var v verdict
-	fault := cmp.Or(rd.echoFault(), rd.tilesFault())
-	if fault == "" && !rd.beginsAsTold() {
-		fault = "step 0: not the start pattern"
-		rd.explainStart(&v)
+	later := rd.judgeCells()
+	if later.outcome == judgedRight {
+		later = rd.judgeEnding()
 	}
-	namesCross := rd.eitherShape && rd.rule.shape == cross
+	v := rd.judgeStart()
+	if fault := rd.tilesFault(); fault != "" && v.outcome == judgedRight {
+		v = wrongFor(fault)
+	}
+	if v.outcome == judgedRight {
+		return later
+	}
 	if rd.wrong > 0 {
-		cell := rd.firstWrongCell()
-		if fault != "" {
-			v.say("Also wrong at %s.", cell.fault())
-		}
-		fault = cmp.Or(fault, cell.fault())
-		rd.explainCell(&v, cell)
-		why := rd.findCause()
-		v.say("%d of %d cells wrong", rd.wrong, rd.cellsJudged())
-		v.detail = append(v.detail, why.lines...)
-		if namesCross && why.knowsShape && why.shape != cross {
-			namesCross = false // The verdict must not read as if the program used a cross.
-			v.say("The counts above look only up, down, left and right, " +
-				"as that is the accepted neighborhood nearest to this run.")
-		}
-	} else if endingFault := rd.endingFault(rd.rule); endingFault != "" {
-		fault = cmp.Or(fault, endingFault)
-		rd.explainEnding(&v)
+		v.say("Also wrong at %s.", rd.firstWrongCell().fault())
 	}
+	v.detail = append(v.detail, later.detail...)
+	if strings.HasSuffix(later.line, crossNote) {
+		v.line += crossNote
+	}
+	return v
+}
 
-	if fault == "" {
-		v.line = rightFor(rd.steps()).line
-	} else {
-		v.outcome = judgedWrong
-		v.line = "wrong at " + fault
+// judgeStart holds a run to the answers of its script, and to the cells of -start.
+func (rd *reading) judgeStart() verdict {
+	if fault := rd.echoFault(); fault != "" {
+		return wrongFor(fault)
 	}
-	if namesCross {
-		v.line += " (-neighbors cross)"
+	if rd.beginsAsTold() {
+		return rightFor(rd.steps())
+	}
+	v := wrongAt(0, "not the start pattern")
+	rd.explainStart(&v)
+	return v
+}
+
+// judgeCells says whether each board follows from the one before it and, if not, why.
+func (rd *reading) judgeCells() verdict {
+	if rd.wrong == 0 {
+		return rd.namingTheCross(rightFor(rd.steps()))
+	}
+	cell := rd.firstWrongCell()
+	v := wrongFor(cell.fault())
+	rd.explainCell(&v, cell)
+	why := rd.findCause()
+	v.say("%d of %d cells wrong", rd.wrong, rd.cellsJudged())
+	v.detail = append(v.detail, why.lines...)
+	if rd.hasChosenTheCross() && why.knowsShape && why.shape != cross {
+		// The verdict must not read as if the program used a cross.
+		v.say("The counts above look only up, down, left and right, " +
+			"as that is the accepted neighborhood nearest to this run.")
+		return v
+	}
+	return rd.namingTheCross(v)
+}
+
+// judgeEnding says whether any claim is true, and any final state is right.
+func (rd *reading) judgeEnding() verdict {
+	fault := rd.endingFault(rd.rule)
+	if fault == "" {
+		return rd.namingTheCross(rightFor(rd.steps()))
+	}
+	v := wrongFor(fault)
+	rd.explainEnding(&v)
+	return rd.namingTheCross(v)
+}
+
+const crossNote = " (-neighbors cross)"
+
+// hasChosenTheCross is true if the run fits a cross better than a square, and no flag has chosen for it.
+func (rd *reading) hasChosenTheCross() bool { return rd.eitherShape && rd.rule.shape == cross }
+
+func (rd *reading) namingTheCross(v verdict) verdict {
+	if rd.hasChosenTheCross() {
+		v.line += crossNote
 	}
 	return v
 }
 
 // describeEnding adds how the run ended, since a right run may still have crashed.
 func (rd *reading) describeEnding(v *verdict) {
+	// A right program may show a still board a second time as a step, and a third as the final state.
+	const repeatsOfGoingOn = 3
+	stillAt, goesOn := rd.stillFor(repeatsOfGoingOn, rd.boards)
 	switch {
+	case goesOn:
+		v.say("The run went on past a still board, which it showed from step %d on.", stillAt)
 	case rd.claim != nil && v.outcome == judgedRight:
 		v.say("The run stabilized.")
 	case rd.claim != nil:

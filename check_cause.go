@@ -570,9 +570,10 @@ func (s sides) String() string {
 	return strings.Join(names, ", ")
 }
 
-// inland is the part of an area that is out of reach of some sides.
+// inland is the part of an area that is out of reach of the outermost row or column of some sides.
+// A program that tests x > 0 for x >= 0 never counts column 0, so at distance 1 it gets column 1 wrong too.
 func (s sides) inland(area image.Rectangle, reach int) image.Rectangle {
-	margin := func(one sides) int { return reach * int(bit(s&one != 0)) }
+	margin := func(one sides) int { return (1 + reach) * int(bit(s&one != 0)) }
 	area.Min = area.Min.Add(image.Pt(margin(leftSide), margin(topSide)))
 	area.Max = area.Max.Sub(image.Pt(margin(rightSide), margin(bottomSide)))
 	return area.Intersect(area) // That makes it empty, and not inside out, if nothing is left.
@@ -603,7 +604,7 @@ func (rd *reading) onlyAtTheEdges() (cause, bool) {
 	shareInReach := 1 - float64(inland.Dx()*inland.Dy())/float64(everWrong.width*everWrong.height)
 	lines := []string{
 		"only at the edges: " + fewest.String(),
-		"Every wrong cell has neighbors beyond the board there, so look at how the count treats those.",
+		"Every wrong cell is near the edge there, so look at the bounds of the count, such as x > 0 for x >= 0.",
 	}
 	return cause{lines: lines, unexplained: rd.wrong}, math.Pow(shareInReach, float64(rd.wrong)) < likeliestChance
 }
@@ -743,12 +744,9 @@ func (rd *reading) explainEnding(v *verdict) {
 	}
 }
 
-// untested names the single faults that a program could have, and still print this right run.
-func (rd *reading) untested() []string {
+// unseenMistakes names the single mistakes that a program could make, and still print these right steps.
+func (rd *reading) unseenMistakes() []string {
 	var names []string
-	if !rd.judgesTiles() {
-		names = append(names, "the number of tiles")
-	}
 	for _, m := range rd.misreadings(1) {
 		switch {
 		case m.shape == rd.rule.shape && rd.explainsAll(m):

@@ -39,9 +39,9 @@ func (v *verdict) say(format string, args ...any) {
 // rightFor says even "1 steps", since scripts match this line.
 func rightFor(steps int) verdict { return verdict{line: fmt.Sprintf("ok, %d steps", steps)} }
 
-func wrongAt(step int, why string) verdict {
-	return verdict{outcome: judgedWrong, line: fmt.Sprintf("wrong at step %d: %s", step, why)}
-}
+func wrongFor(fault string) verdict { return verdict{outcome: judgedWrong, line: "wrong at " + fault} }
+
+func wrongAt(step int, why string) verdict { return wrongFor(fmt.Sprintf("step %d: %s", step, why)) }
 
 func unjudged(err error) verdict {
 	return verdict{outcome: notJudged, line: "not judged: " + err.Error()}
@@ -79,9 +79,6 @@ type reading struct {
 	// The textbook counts neighbors in a square, and the handout in a cross.
 	// Unless a flag has chosen, eitherShape is true and a program may follow either.
 	eitherShape bool
-
-	// Another run may have shown that the program heads its start "Step 1".
-	showsStart bool
 
 	start *chosenStart // Unless this is nil, the run must begin with it.
 }
@@ -202,14 +199,18 @@ func (rd *reading) echoFault() string {
 // judgesTiles reports whether the transcript has both the number of tiles and the board that they were placed on.
 func (rd *reading) judgesTiles() bool {
 	placesItsOwn := rd.start == nil
-	showsThem := rd.firstStep == 0 || rd.showsStart
-	return placesItsOwn && showsThem && rd.knows(tilesTopic)
+	return placesItsOwn && rd.firstStep == 0 && rd.knows(tilesTopic)
 }
 
 func (rd *reading) tilesFault() string {
 	if !rd.judgesTiles() {
 		return ""
 	}
+	return rd.miscountedTiles()
+}
+
+// miscountedTiles returns the fault of the first board, if that is taken for the start.
+func (rd *reading) miscountedTiles() string {
 	placed := rd.board(0).population()
 	if placed == rd.tiles {
 		return ""
@@ -356,6 +357,20 @@ func (rd *reading) endsBefore(steps int) bool {
 		return false
 	}
 	return !slices.ContainsFunc(rd.fittingRules(), func(r rule) bool { return rd.hasStabilized(r, rd.boards-1) })
+}
+
+// stillFor returns the step of the first board that is shown so many more times in a row, among the first n boards.
+func (rd *reading) stillFor(repeats, n int) (step int, ok bool) {
+	still := 0
+	for i := 1; i < n; i++ {
+		if !rd.cells.same(i, still) {
+			still = i
+		}
+		if i-still == repeats {
+			return rd.firstStep + still, true
+		}
+	}
+	return 0, false
 }
 
 // shows reports whether b is among the first n boards. Most cycles are short, so

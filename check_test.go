@@ -68,6 +68,23 @@ func inPlaceUnder(r rule) func(*board) *board {
 	}
 }
 
+// skippingTheFirstRowAndColumn steps as a program does that tests x > 0 && y > 0 before it counts a neighbor.
+func skippingTheFirstRowAndColumn(r rule) func(*board) *board {
+	return func(b *board) *board {
+		counted := newBoard(b.width, b.height)
+		for _, at := range b.liveCells() {
+			counted.set(at.X, at.Y, at.X > 0 && at.Y > 0)
+		}
+		next := newBoard(b.width, b.height)
+		for y := range b.height {
+			for x := range b.width {
+				next.set(x, y, r.lives(b.alive(x, y), r.neighbors(counted, x, y)))
+			}
+		}
+		return next
+	}
+}
+
 func flip(b *board, x, y int) { b.set(x, y, !b.alive(x, y)) }
 
 func (s madeUpRun) questions() string {
@@ -374,6 +391,7 @@ func TestTheCauseOfAProgramThatFollowsNoShape(t *testing.T) {
 		{cause: "matches: the board never changes", step: (*board).clone},
 		{cause: "matches: every cell dies", step: func(b *board) *board { return newBoard(b.width, b.height) }},
 		{cause: "matches: survive 0 2 3, birth 3", step: under(ruleOf("B3/S023"))},
+		{cause: "only at the edges: top, left", step: skippingTheFirstRowAndColumn(conway())},
 		{cause: "only at the edges: bottom", step: func(b *board) *board {
 			next := plainStep(b, conway())
 			for x := range b.width {
@@ -451,6 +469,16 @@ func TestEitherNeighborhoodIsAccepted(t *testing.T) {
 	contains(t, v, "  matches: -neighbors cross\n")
 }
 
+func TestTheCoursesMarksInEitherCase(t *testing.T) {
+	wrapping := submit(seeded(14), 14, 5, conway(), under(ruleOf("Life:T1")))
+	empty := drawnRun(".... .... .... ....", ".... .... .... ....")
+	for _, m := range []string{"AD", "ad", "aD"} {
+		live, dead := m[:1], m[1:]
+		contains(t, check(t, wrapping.questions()+wrapping.steps(live, dead, " "), ""), "  matches: -wrap\n")
+		verdictBegins(t, check(t, empty.questions()+empty.steps(live, dead, " "), ""), "ok, 1 steps\n")
+	}
+}
+
 func TestTheSquareWinsATie(t *testing.T) {
 	// A block holds still under both shapes, so both get just the stray cell wrong.
 	const block = "**... **... ..... ..... ....."
@@ -492,6 +520,16 @@ func TestClaims(t *testing.T) {
 			name: "with no final state",
 			text: shown(corner, block) + "The board is stable.\n",
 			want: "ok, 1 steps\n  The run stabilized.\n",
+		},
+		{
+			name: "a still board three times",
+			text: shown(corner, block, block, block),
+			want: "ok, 3 steps\n  The run stabilized, and then",
+		},
+		{
+			name: "a still board four times",
+			text: shown(corner, block, block, block, block),
+			want: "ok, 4 steps\n  The run went on past a still board, which it showed from step 1 on.\n",
 		},
 		{name: "a cycle with no claim", text: shown(flat, upright, flat, upright, flat), want: "ok, 4 steps\n"},
 		{name: "the right numbers", text: blinkerSaying("Step 2 repeats step 0 (period 2)."), want: "ok, 2 steps\n"},

@@ -223,11 +223,10 @@ func (cmd *command) judge(c *console) (outcome, error) {
 			with:     cmd.with,
 			shares:   cmd.shares,
 			trust:    cmd.trust,
-			timeout:  cmd.timeout,
 			csv:      cmd.csv,
 			report:   cmd.report,
 		}
-		return grade(c, job, testPlan{own: scripts, steps: steps, told: told})
+		return grade(c, job, testPlan{own: scripts, steps: steps, told: told, timeout: cmd.timeout})
 	}
 
 	if len(scripts) > 1 {

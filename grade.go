@@ -2,11 +2,13 @@ package main
 
 // Grading a class: each submission is built and taken through the tests, and the scores are printed and kept.
 //
-//	grade_script.go      the tests, and what each holds a run to
-//	grade_submission.go  which files are one student's
-//	grade_build.go       which of them is the program
-//	grade_languages.go   compiling it, and all else that differs between languages
-//	grade_examine.go     one program's way through a test
+//	grade_submission.go    which files are one student's
+//	grade_build.go         which of them is the program
+//	grade_languages.go     compiling it, and all else that differs between languages
+//	grade_script.go        what is typed at it
+//	grade_examine.go       running it on each script
+//	grade_reading.go       what each of those runs shows
+//	grade_requirements.go  the tests, which ask what they need of all the runs
 //
 // The rest know nothing of Life:
 //
@@ -38,22 +40,23 @@ const defaultTimeout = 10 * time.Second
 // A class is the programs to grade, and how.
 type class struct {
 	programs []string
-	with     string        // the words that run a program, or "" if it runs by itself
-	shares   []string      // files and folders that every run is given
-	trust    bool          // The programs are not confined.
-	timeout  time.Duration // for each run
-	csv      bool          // The results are printed as a gradebook.
-	report   string        // the folder that keeps the evidence, or ""
+	with     string   // the words that run a program, or "" if it runs by itself
+	shares   []string // files and folders that every run is given
+	trust    bool     // The programs are not confined.
+	csv      bool     // The results are printed as a gradebook.
+	report   string   // the folder that keeps the evidence, or ""
 }
 
 // A grading is a class under way.
 type grading struct {
 	class
 	handIns []handIn
+	plan    testPlan
+	own     []script // the grader's own, if there are any
 	tests   []test
 	starter starter
 	box     *sandbox
-	done    atomic.Int64 // tests, of all the programs together
+	done    atomic.Int64 // how many programs have been graded
 }
 
 // grade runs the programs on every core, and prints their scores in the order given.
@@ -73,7 +76,7 @@ func grade(c *console, job class, plan testPlan) (outcome, error) {
 		printGradebookHeading(c, g.tests)
 	}
 	start := time.Now()
-	progress := func() string { return fmt.Sprintf("%d of %d tests", g.done.Load(), len(g.handIns)*len(g.tests)) }
+	progress := func() string { return fmt.Sprintf("%d of %d programs", g.done.Load(), len(g.handIns)) }
 	worst := judgedRight
 	for range g.handIns {
 		hideProgress := c.showProgress(start, progress)
@@ -92,11 +95,18 @@ func grade(c *console, job class, plan testPlan) (outcome, error) {
 }
 
 func newGrading(job class, plan testPlan) (*grading, error) {
-	tests, err := plan.tests()
+	own, err := plan.ownScripts()
 	if err != nil {
 		return nil, err
 	}
-	g := &grading{class: job, handIns: handInsAmong(job.programs), tests: tests, starter: newStarter(job.with)}
+	g := &grading{
+		class:   job,
+		handIns: handInsAmong(job.programs),
+		plan:    plan,
+		own:     own,
+		tests:   testsOf(own),
+		starter: newStarter(job.with),
+	}
 	if len(g.handIns) == 0 {
 		return nil, fmt.Errorf("%s is only what a system or a tool has left behind, and no submission", job.programs[0])
 	}
@@ -116,82 +126,150 @@ func newGrading(job class, plan testPlan) (*grading, error) {
 	return g, err
 }
 
-// gradeOne builds a program and takes it through the tests.
+// gradeOne builds a program, runs it on the scripts, and asks each test for its verdict.
 func (g *grading) gradeOne(ctx context.Context, h handIn) scorecard {
-	card := scorecard{program: h.name, results: make([]testResult, len(g.tests))}
-	e := examiner{box: g.box, timeout: g.timeout}
-	built, buildErr := g.box.newFolder("built")
-	if buildErr == nil {
-		defer removeFolder(built)
-		e.program, buildErr = g.build(ctx, h, built)
+	defer g.done.Add(1)
+	e, err := g.examine(ctx, h)
+	if ctx.Err() != nil {
+		return scorecard{} // Nobody will read it.
 	}
-	report := newReport(g.report, h.name)
-	for _, i := range orderOfRunning(g.tests) {
-		t := g.tests[i]
-		result := trial{input: t.scripts[0].input}
-		if buildErr == nil {
-			result = e.examine(ctx, t)
-		} else {
-			result.verdict = e.verdictOnBuilding(buildErr)
-		}
-		if ctx.Err() != nil {
-			return card // Nobody will read it.
-		}
-		card.results[i] = testResult{test: t.name, verdict: result.verdict, untested: result.untested}
-		report.keepTrial(t.name, result)
-		g.done.Add(1)
+	card := newScorecard(h.name, g.tests, e, err)
+	if g.report != "" {
+		card.reportErr = keepReport(g.report, card)
 	}
-	report.keepScores(card)
-	card.reportErr = report.err
 	return card
 }
 
-func (g *grading) build(ctx context.Context, h handIn, built string) (program, error) {
+// examine returns an error if the program cannot be built, or one of its runs cannot be started.
+func (g *grading) examine(ctx context.Context, h handIn) (evidence, error) {
 	s, err := h.read()
 	if err != nil {
-		return program{}, err
+		return evidence{}, err
 	}
-	return builder{ctx: ctx, box: g.box, built: built}.build(s, h.name, g.starter)
+	built, err := g.box.newFolder("built")
+	if err != nil {
+		return evidence{}, err
+	}
+	defer removeFolder(built)
+	p, err := builder{ctx: ctx, box: g.box, built: built}.build(s, h.name, g.starter)
+	if err != nil {
+		return evidence{}, err
+	}
+	e, err := g.examineTask(ctx, p.task)
+	if err != nil || p.second == nil || !e.runs()[0].didNothing() {
+		return e, err
+	}
+	second, err := p.second()
+	if err != nil {
+		return e, err
+	}
+	return g.examineTask(ctx, second)
 }
 
-// orderOfRunning puts the test first that tells whether a program shows its start.
-func orderOfRunning(tests []test) []int {
-	var order []int
-	for i, t := range tests {
-		if t.scripts[0].diesAtOnce {
-			order = slices.Insert(order, 0, i)
-		} else {
-			order = append(order, i)
-		}
+func (g *grading) examineTask(ctx context.Context, t task) (evidence, error) {
+	record := func(x execution) (recording, error) { return g.box.run(ctx, t, x) }
+	x := examiner{plan: g.plan, record: record}
+	return x.examine(g.own)
+}
+
+// No mark without a step. Whether a program fails to build or to play through its author's fault or ours
+// cannot be told: we may have another compiler, lack a library, confine it, or type answers in a form that it
+// does not expect. So these two do not guess. They say what happened, and what the grader can try.
+
+const whatToTry = "If it works for its author: -with starts it in another way, -share gives it a file " +
+	"that it needs, and -trust runs it unconfined."
+
+func whyItDidNotRun(err error) *verdict {
+	v := unjudged(err)
+	var messages errCompile
+	if errors.As(err, &messages) {
+		v.quote("The compiler said:", linesOf([]byte(messages)))
 	}
-	return order
+	v.say(whatToTry)
+	return &v
+}
+
+// cursorMove matches how a library such as curses goes to a row and a column.
+var cursorMove = lazy(`\x1b\[(?:[2-9]|\d\d+)(?:;\d+H|d)`)
+
+func whyItShowsNoStep(r *gradedRun) *verdict {
+	// A program that plays to the end of its input may well crash there, and that explains nothing.
+	failedEarly := r.hasFailed() && r.hasLinesLeft()
+	v := unjudged(errors.New("shows no step: " + r.describeEnd()))
+	switch {
+	case r.playsOnStderr:
+		v = unjudged(errors.New("it prints its boards on standard error, and not on standard output"))
+	case !failedEarly && cursorMove().Match(r.stdout):
+		v = unjudged(errors.New("it draws by moving the cursor, and no boards can be read from that"))
+	case !failedEarly && r.doubt != nil:
+		v = unjudged(r.doubt)
+	}
+	v.quote("On standard error it began:", linesOf(r.stderr))
+	v.quote("On standard output it began:", linesOf(r.stdout))
+	if r.answers != nil {
+		v.say("%s", r.describeAnswers())
+	}
+	v.say("It read %d of the script's %d lines. If it expects others, give those with -answers.", r.linesRead(), r.lines)
+	v.say(whatToTry)
+	return &v
+}
+
+// quote adds the first of some lines to the detail, under a heading, unless they are all blank.
+func (v *verdict) quote(heading string, lines []string) {
+	const mostLines = 6
+	lines = keep(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if len(lines) > 0 {
+		v.say("%s", heading)
+	}
+	for _, line := range lines[:min(len(lines), mostLines)] {
+		v.say("| %s", quotable(strings.TrimRightFunc(line, isBlank)))
+	}
 }
 
 // Scores.
 
 // A scorecard is how one program did in all the tests.
 type scorecard struct {
-	program string
-	results []testResult
+	program  string
+	results  []testResult
+	noMark   *verdict // If the program is not judged as a whole, this says why, and every result repeats it.
+	untested []string // Under a full score, these are the things that no run could have shown.
 
 	reportErr error // why its report could not be kept
 }
 
-// A testResult is a verdict, with the name of its test.
+// A testResult is a finding, with the name of its test.
 type testResult struct {
 	test string
-	verdict
-	untested []string // what a run that is right could not have shown
+	finding
+}
+
+// newScorecard asks each test for its verdict, unless an error has cut the evidence short or that has no step.
+func newScorecard(program string, tests []test, e evidence, err error) scorecard {
+	card := scorecard{program: program}
+	switch {
+	case err != nil:
+		card.noMark = whyItDidNotRun(err)
+	case !e.hasAStep():
+		card.noMark = whyItShowsNoStep(e.runs()[0])
+	}
+	for _, t := range tests {
+		result := testResult{test: t.name}
+		if card.noMark == nil {
+			result.finding = t.ask(e)
+		} else {
+			result.finding = finding{verdict: *card.noMark, run: e.runBehindNoMark(t.name)}
+		}
+		card.results = append(card.results, result)
+	}
+	if card.worst() == judgedRight {
+		card.untested = e.untested()
+	}
+	return card
 }
 
 func (card scorecard) failures() []testResult {
-	var failures []testResult
-	for _, result := range card.results {
-		if result.outcome != judgedRight {
-			failures = append(failures, result)
-		}
-	}
-	return failures
+	return keep(card.results, func(result testResult) bool { return result.outcome != judgedRight })
 }
 
 func (card scorecard) passed() int { return len(card.results) - len(card.failures()) }
@@ -204,49 +282,49 @@ func (card scorecard) worst() outcome {
 	return worst
 }
 
-// print prints a scorecard. A test that was not judged needs the grader's
-// attention, so the first of those is noted on standard error too.
+// print prints a scorecard. What was not judged needs the grader's attention, so it is noted on standard error too.
 func (card scorecard) print(c *console, asCSV bool) {
 	if asCSV {
 		card.printGradebookRow(c)
 	} else {
-		card.printScore(c)
+		// One bug may fail several tests, so only the first failure is explained.
+		failures := card.failures()
+		for i := 1; i < len(failures); i++ {
+			failures[i].detail = nil
+		}
+		c.print(card.text(failures))
+	}
+	if why := card.whyNotFinal(); why != "" {
+		c.note("%s: %s", card.program, why)
+	}
+}
+
+// whyNotFinal returns the first verdict of "not judged" in one line, or "" if there is none.
+func (card scorecard) whyNotFinal() string {
+	if card.noMark != nil {
+		return card.noMark.line
 	}
 	for _, result := range card.results {
 		if result.outcome == notJudged {
-			c.note("%s: %s: %s", card.program, result.test, result.line)
-			return
+			return result.test + ": " + result.line
 		}
 	}
+	return ""
 }
 
-// printScore prints the score and each failure. One bug tends to fail several
-// tests, so only the first failure is explained.
-func (card scorecard) printScore(c *console) {
-	c.print(card.scoreLine())
-	for i, failure := range card.failures() {
-		if i > 0 {
-			failure.detail = nil
-		}
-		c.print(failure.text("  ", failure.test))
+// text is the score with some of the results below it, or else the reason why there is no score.
+func (card scorecard) text(results []testResult) string {
+	if card.noMark != nil {
+		return card.noMark.text("", card.program)
 	}
-	c.print(card.untestedLine())
-}
-
-func (card scorecard) scoreLine() string {
-	return fmt.Sprintf("%s: %d of %d\n", harmless(card.program), card.passed(), len(card.results))
-}
-
-// untestedLine names what no test showed, so that a full score claims no more than it should.
-func (card scorecard) untestedLine() string {
-	names := card.results[0].untested
-	for _, result := range card.results {
-		names = inBoth(names, result.untested)
+	text := fmt.Sprintf("%s: %d of %d\n", harmless(card.program), card.passed(), len(card.results))
+	for _, result := range results {
+		text += result.text("  ", result.test)
 	}
-	if len(names) == 0 { // That is so after any failure, too.
-		return ""
+	if len(card.untested) > 0 {
+		text += "  not tested: " + strings.Join(card.untested, "; ") + "\n"
 	}
-	return "  not tested: " + strings.Join(names, "; ") + "\n"
+	return text
 }
 
 func printGradebookHeading(c *console, tests []test) {
@@ -290,52 +368,49 @@ func asText(name string) string {
 
 const newFolderPermissions = 0o777 // The user's umask takes some of these away.
 
-// A report keeps the evidence on one program, for a student who appeals.
-type report struct {
-	folder string // empty if nothing is to be kept
-	err    error  // the first failure, after which nothing more is written
-}
-
-// newReport makes a program's folder within dir, unless dir is empty.
-func newReport(dir, program string) *report {
-	if dir == "" {
-		return &report{}
-	}
+// keepReport keeps the evidence on one program in a folder of dir, for a student who appeals.
+func keepReport(dir string, card scorecard) error {
 	// The hash keeps a/life.py apart from a_life.py, and from A/life.py on any disk.
-	hash := sha256.Sum256([]byte(filepath.Clean(program)))
-	r := &report{folder: filepath.Join(dir, fmt.Sprintf("%s-%x", safeName(program), hash[:4]))}
-	if info, err := os.Lstat(r.folder); err == nil && !info.IsDir() {
-		os.Remove(r.folder) // A link would lead out of dir.
+	hash := sha256.Sum256([]byte(filepath.Clean(card.program)))
+	folder := filepath.Join(dir, fmt.Sprintf("%s-%x", safeName(card.program), hash[:4]))
+	if info, err := os.Lstat(folder); err == nil && !info.IsDir() {
+		os.Remove(folder) // A link would lead out of dir.
 	}
-	r.fail(os.MkdirAll(r.folder, newFolderPermissions))
-	return r
+
+	results, _ := json.MarshalIndent(card.forGradescope(), "", "  ") // Texts and numbers cannot fail.
+	files := []file{
+		{name: "feedback.txt", content: []byte(card.text(card.results))},
+		{name: "results.json", content: append(results, '\n')},
+	}
+	for _, result := range card.results {
+		name := safeName(result.test)
+		files = append(files,
+			file{name: name + ".in", content: result.run.input},
+			file{name: name + ".out", content: result.run.stdout},
+			file{name: name + ".err", content: result.run.stderr},
+		)
+	}
+	if err := writeAnew(folder, files); err != nil {
+		return fmt.Errorf("-report %s: %w", folder, withoutPath(err))
+	}
+	return nil
 }
 
-func (r *report) fail(err error) {
-	if err != nil && r.err == nil {
-		r.err = fmt.Errorf("-report %s: %w", r.folder, withoutPath(err))
+// writeAnew removes each old file first, since a link in its place would lead out of the folder.
+func writeAnew(folder string, files []file) error {
+	if err := os.MkdirAll(folder, newFolderPermissions); err != nil {
+		return err
 	}
-}
-
-// keep removes the old file first, since a link in its place would lead out of the report.
-func (r *report) keep(name string, content []byte) {
-	if r.folder == "" || r.err != nil {
-		return
+	for _, f := range files {
+		path := filepath.Join(folder, f.name)
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if err := os.WriteFile(path, f.content, newFilePermissions); err != nil {
+			return err
+		}
 	}
-	path := filepath.Join(r.folder, name)
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		r.fail(err)
-	}
-	if r.err == nil {
-		r.fail(os.WriteFile(path, content, newFilePermissions))
-	}
-}
-
-func (r *report) keepTrial(test string, t trial) {
-	name := safeName(test)
-	r.keep(name+".in", t.input)
-	r.keep(name+".out", t.recording.stdout)
-	r.keep(name+".err", t.recording.stderr)
+	return nil
 }
 
 // gradescopeResults is results.json, as Gradescope reads it.
@@ -353,14 +428,12 @@ type gradescopeTest struct {
 	Output   string `json:"output"`
 }
 
-func (r *report) keepScores(card scorecard) {
-	feedback := card.scoreLine()
+func (card scorecard) forGradescope() gradescopeResults {
 	results := gradescopeResults{Score: card.passed()}
-	if card.worst() == notJudged {
-		results.Output = "This score is not final: a test could not be judged, and the grader must look at it."
+	if why := card.whyNotFinal(); why != "" {
+		results.Output = "This score is not final, and the grader must look at it.\n" + harmless(why)
 	}
 	for _, result := range card.results {
-		feedback += result.text("  ", result.test)
 		t := gradescopeTest{
 			Name:     harmless(result.test),
 			MaxScore: 1,
@@ -373,8 +446,5 @@ func (r *report) keepScores(card scorecard) {
 		}
 		results.Tests = append(results.Tests, t)
 	}
-	r.keep("feedback.txt", []byte(feedback+card.untestedLine()))
-	text, err := json.MarshalIndent(results, "", "  ")
-	r.fail(err)
-	r.keep("results.json", append(text, '\n'))
+	return results
 }

@@ -37,8 +37,11 @@ func init() {
 	} else {
 		fmt.Println("done")
 	}
+	fmt.Print(aStep) // Otherwise the grader would run it a second time.
 	syscall.Exit(0)
 }
+
+const aStep = "Step 0:\n...\n***\n...\nStep 1:\n.*.\n.*.\n.*.\n"
 
 func carryOut(verb, target string) error {
 	number, _ := strconv.Atoi(target)
@@ -129,7 +132,7 @@ func probe(t *testing.T, attempt string, flags ...string) string {
 	if len(outputs) != 1 {
 		t.Fatalf("the report has the outputs %q", outputs)
 	}
-	return contentOf(t, outputs[0])
+	return strings.TrimSuffix(contentOf(t, outputs[0]), aStep)
 }
 
 func may(t *testing.T, attempt string, flags ...string) {
@@ -361,7 +364,7 @@ func TestHogsAreStopped(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			script := "read line; " + strings.ReplaceAll(c.script, "PROBE", ownBinary(t))
 			folder := folderOf(t, files{"a.sh": script, "half.probe": "hold 600"})
-			contains(t, graded(t, "-rule Life -timeout 15s -share", ownBinary(t), folder).out, "wrong at step 0: ", c.told)
+			contains(t, graded(t, "-rule Life -timeout 15s -share", ownBinary(t), folder).out, "not judged: shows no step: ", c.told)
 		})
 	}
 }

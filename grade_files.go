@@ -188,6 +188,11 @@ func isRegularFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // entriesOf returns the paths of what is in a folder, or none if that cannot be read.
 func entriesOf(folder string) []string {
 	entries, _ := os.ReadDir(folder)

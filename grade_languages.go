@@ -17,7 +17,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 )
@@ -26,8 +25,6 @@ import (
 type language struct {
 	endings []string
 	tools   []string // Of these commands, the first that is on the user's PATH is used.
-	version string   // the argument at which the tool prints its version
-	trivial string   // a program that a sound tool can run
 
 	// loads matches where a source names others that it uses. Its groups hold their names.
 	loads func() *regexp.Regexp
@@ -57,34 +54,21 @@ func languages() []language {
 	if runtime.GOOS == "windows" {
 		python = []string{"py -3", "python"} // There, python3 is often a stub that opens the Store.
 	}
-	const emptyMain = "int main(void) { return 0; }\n"
 	return []language{
-		{endings: []string{".py"}, tools: python, version: "--version", loads: pythonLoads},
-		{endings: []string{".js", ".mjs"}, tools: []string{"node", "nodejs"}, version: "--version", loads: nodeLoads},
-		{endings: lispEndings(), tools: []string{"sbcl --script", "clisp"}, version: "--version", loads: lispLoads},
-		{endings: []string{".sh"}, tools: []string{"bash", "sh"}, version: "--version", loads: shellLoads},
-		{
-			endings: []string{".c"}, tools: []string{"cc", "gcc", "clang"}, version: "--version",
-			trivial: emptyMain, loads: cLoads, main: cMain, compile: builder.compileC,
-		},
-		{
-			endings: cppEndings(), tools: cppTools(), version: "--version",
-			trivial: "#include <string>\n" + emptyMain, loads: cLoads, main: cMain, compile: builder.compileC,
-		},
-		{
-			endings: []string{".java"}, tools: []string{"javac"}, version: "-version",
-			trivial: "class Main { public static void main(String[] a) {} }\n",
-			loads:   javaLoads, main: javaMain, compile: builder.compileJava,
-		},
-		{
-			endings: []string{".go"}, tools: []string{"go"}, version: "version",
-			trivial: "package main\nfunc main() {}\n", main: goMain, compile: builder.compileGo,
-		},
+		{endings: []string{".py"}, tools: python, loads: pythonLoads},
+		{endings: []string{".js", ".mjs"}, tools: []string{"node", "nodejs"}, loads: nodeLoads},
+		{endings: lispEndings(), tools: []string{"sbcl --script", "clisp"}, loads: lispLoads},
+		{endings: []string{".sh"}, tools: []string{"bash", "sh"}, loads: shellLoads},
+		{endings: []string{".c"}, tools: cTools(), loads: cLoads, main: cMain, compile: builder.compileC},
+		{endings: cppEndings(), tools: cppTools(), loads: cLoads, main: cMain, compile: builder.compileC},
+		{endings: []string{".java"}, tools: []string{"javac"}, loads: javaLoads, main: javaMain, compile: builder.compileJava},
+		{endings: []string{".go"}, tools: []string{"go"}, main: goMain, compile: builder.compileGo},
 	}
 }
 
 func lispEndings() []string   { return []string{".lisp", ".lsp", ".cl"} }
 func cppEndings() []string    { return []string{".cpp", ".cc", ".cxx"} }
+func cTools() []string        { return []string{"cc", "gcc", "clang"} }
 func cppTools() []string      { return []string{"c++", "g++", "clang++"} }
 func headerEndings() []string { return []string{".h", ".hpp", ".hh", ".hxx"} }
 
@@ -244,10 +228,6 @@ func installedTools() []string {
 type program struct {
 	task
 
-	// checkTool tries the language's tool on a trivial program, and returns its version.
-	// It is nil for a program that is executed as it is, or with the grader's own words.
-	checkTool func() (version string, err error)
-
 	// second is another way to start it, if this one turns out to do nothing. It may be nil.
 	second func() (task, error)
 }
@@ -260,16 +240,13 @@ type builder struct {
 	built string // A compiler puts its result in this folder.
 }
 
-// buildSource returns the program that starts from one source. Even with an error, its checkTool is of use.
+// buildSource returns the program that starts from one source.
 func (b builder) buildSource(l language, main file) (program, error) {
 	tool, err := findTool(l.tools...)
-	var p program
-	if !isRunnableScript(main) {
-		if err != nil {
-			return program{}, err
-		}
-		p.checkTool = sync.OnceValues(func() (string, error) { return b.checkTool(l, tool) })
+	if err != nil && !isRunnableScript(main) {
+		return program{}, err
 	}
+	var p program
 	p.task, err = b.taskFor(l, tool, main)
 	definesFunctions := func(f file) bool { return bytes.Contains(bytes.ToLower(f.content), []byte("(defun")) }
 	if hasEnding(main.name, lispEndings()...) && slices.ContainsFunc(keep(b.files, isSource), definesFunctions) {
@@ -305,30 +282,9 @@ func isRunnableScript(f file) bool {
 	return err == nil
 }
 
-// checkTool finds a tool that is broken, such as the javac and the cc that macOS has before any are installed.
-func (b builder) checkTool(l language, tool []string) (version string, err error) {
-	if b.built, err = b.box.newFolder("built"); err != nil {
-		return "", err
-	}
-	defer removeFolder(b.built)
-	b.files = []file{{name: "Main" + l.endings[0], content: []byte(l.trivial)}}
-	t, err := b.taskFor(l, tool, b.files[0])
-	if err == nil {
-		_, err = b.runTool(t)
-	}
-	if err != nil {
-		// The error is not wrapped, since it is no fault of the student's.
-		return "", fmt.Errorf("%s fails on a trivial program too: %v", filepath.Base(tool[0]), err)
-	}
-	output, _ := b.runTool(task{words: []string{tool[0], l.version}})
-	version, _, _ = strings.Cut(strings.TrimSpace(output), "\n")
-	return cmp.Or(strings.TrimSpace(version), filepath.Base(tool[0])), nil
-}
-
 // Compiling.
 
-// errCompile is all that a compiler has said of a program that it refuses. Any
-// other error of building is no fault of the student's.
+// errCompile is all that a compiler has said of a program that it cannot compile.
 type errCompile string
 
 // Error is the first of the messages that is no warning.
@@ -337,22 +293,7 @@ func (e errCompile) Error() string {
 	i := slices.IndexFunc(lines, func(line string) bool {
 		return containsAny(line, "error:", "undefined reference", "multiple definition", ".go:")
 	})
-	return quotable(strings.TrimSpace(lines[max(0, i)]))
-}
-
-// runTool returns what a tool prints.
-func (b builder) runTool(t task) (string, error) {
-	r, err := b.box.run(b.ctx, t, execution{limits: limits{time: time.Minute, output: 256 << 10, memory: 4 << 30}})
-	output := escapeCode().ReplaceAllString(string(r.stderr)+string(r.stdout), "")
-	switch {
-	case err != nil:
-		return "", err
-	case r.end == exitedNormally:
-		return output, nil
-	case r.end == crashed:
-		return "", errCompile(cmp.Or(strings.TrimSpace(output), r.how))
-	}
-	return "", fmt.Errorf("%s %s", filepath.Base(t.words[0]), r.how)
+	return "does not compile: " + quotable(strings.TrimSpace(lines[max(0, i)]))
 }
 
 // compile runs a compiler, on all the submission's files unless the task has its own.
@@ -361,8 +302,15 @@ func (b builder) compile(t task) error {
 		t.files = b.files
 	}
 	t.needs.writable = append(t.needs.writable, b.built)
-	_, err := b.runTool(t)
-	return err
+	r, err := b.box.run(b.ctx, t, execution{limits: limits{time: time.Minute, output: 256 << 10, memory: 4 << 30}})
+	switch {
+	case err != nil, r.end == exitedNormally:
+		return err
+	case r.end == crashed:
+		output := escapeCode().ReplaceAllString(string(r.stderr)+string(r.stdout), "")
+		return errCompile(cmp.Or(strings.TrimSpace(output), r.how))
+	}
+	return fmt.Errorf("%s %s", filepath.Base(t.words[0]), r.how)
 }
 
 // compileAny tries some ways to compile, until one works. If none does, it returns the error of the first.
@@ -694,63 +642,4 @@ func functionsIn(text string) (functions []lispFunction, called map[string]bool)
 		}
 	}
 	return functions, called
-}
-
-// Whose fault a failure is, by the words of the tools and of students' own messages.
-
-// blamesTheGrader is true of a message that may come of confinement, a full disk, or input that is no terminal.
-func blamesTheGrader(message string) bool {
-	return containsAny(strings.ToLower(message),
-		"permission denied", "not permitted", "accessdenied", "access is denied",
-		"no space left", "quota exceeded", "read-only file system",
-		"inappropriate ioctl", "java.io.console", "/dev/tty",
-		"err_use_after_close") // Node's readline has thrown away the Enters that came while it slept.
-}
-
-// saysSomethingIsMissing is true of those too, and of any that the student's own machine may not have given.
-func saysSomethingIsMissing(message string) bool {
-	files := []string{
-		"no such file", "nosuchfile", "not found", "does not exist", "cannot open", "can't open", "could not open",
-		"couldn't open", "unable to open", "failed to open", "error opening", "couldn't load", "cannot run program",
-		"is a directory", // -with has been given a folder.
-	}
-	modules := []string{
-		"no module named", "attempted relative import", "no display name", // Python
-		"cannot find module", "cannot find package", "import statement outside a module", // node
-		"no required module", "is not in std", "missing go.sum", "module lookup disabled", // Go
-		"don't know how to require", "does not designate any package", // Lisp
-		"headlessexception", "noclassdeffound", // Java
-	}
-	versions := []string{
-		"missing parentheses in call to", "name 'raw_input'", "name 'xrange'", // The program is in Python 2.
-		"cannot import name", "requires go", "preview feature", "not supported in -source", "unsupportedclassversion",
-	}
-	return blamesTheGrader(message) || containsAny(strings.ToLower(message), slices.Concat(files, modules, versions)...)
-}
-
-// visualFunction matches the likes of scanf_s, which only Microsoft's compiler has.
-var visualFunction = lazy(`\b(?:[fs]?scanf|s?printf|fopen|strcpy|strtok|gets|localtime)_s\b`)
-
-// mayBeOurFault reports whether a program may well compile on its author's machine.
-func (e errCompile) mayBeOurFault() bool {
-	// A function that is declared and never defined is in a library or a file that we lack.
-	// A misspelled one is not declared.
-	lacksALibrary := strings.Contains(e.Error(), "undefined reference") &&
-		!strings.Contains(string(e), "implicit declaration")
-	mayHaveACopy := strings.Contains(e.Error(), "multiple definition")
-	isDiskFull := strings.Contains(strings.ToLower(string(e)), "no space left")
-	isMissing := saysSomethingIsMissing(e.Error()) || visualFunction().MatchString(e.Error()) || lacksALibrary
-	return isMissing || mayHaveACopy || isDiskFull
-}
-
-// isSyntaxError is true of the reason why an interpreter refuses a script.
-func isSyntaxError(reason string) bool {
-	return containsAny(reason, "SyntaxError", "IndentationError", "TabError",
-		"syntax error", "Syntax error", "READ error")
-}
-
-// showsUncaughtError is true of what a language prints at an error that the program did not expect.
-func showsUncaughtError(stderr []byte) bool {
-	return containsAny(string(stderr),
-		"Traceback (most recent", "Exception in thread", "\ngoroutine ", "Unhandled ", "\n    at ", "*** - ")
 }

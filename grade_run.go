@@ -63,37 +63,40 @@ type recording struct {
 	end            end
 	how            string // how it ended, as in "timed out after 10s"
 	reason         string // the line of its own that is likeliest to say why
-	bySignal       bool   // It crashed of one, and so has no exit status.
 	usedTerminal   bool
 
-	// printedBefore has, for each line that was typed by itself, how much of stdout had been printed
-	// before the program read it. That may be too little, and is never too much.
+	// printedBefore has, for each line that was typed by itself and read, how much of stdout had
+	// been printed before that. It may be too little, and is never too much.
 	printedBefore []int
-	leftALine     bool // The last of those lines was never read.
+	leftALine     bool // The line after those was typed too, and never read.
 }
 
 // linesRead is how many lines the program has read at least.
-func (r recording) linesRead() int {
-	if r.leftALine {
-		return len(r.printedBefore) - 1
-	}
-	return len(r.printedBefore)
-}
+func (r recording) linesRead() int { return len(r.printedBefore) }
 
 // outputBefore returns what the program printed before it read some line, as far as that is known.
 func (r recording) outputBefore(line int) []byte {
-	if line >= len(r.printedBefore) {
-		return nil
+	switch {
+	case line < len(r.printedBefore):
+		return r.stdout[:min(len(r.stdout), r.printedBefore[line])]
+	case r.leftALine:
+		return r.stdout // It ended before it came to this line.
 	}
-	return r.stdout[:min(len(r.stdout), r.printedBefore[line])]
+	return nil
 }
 
-// describeEnd says how the program ended, and quotes the reason for a crash.
+// hasFailed reports whether the program crashed or passed a limit.
+func (r recording) hasFailed() bool { return r.end == crashed || r.end == cutShort }
+
+// describeEnd says how the program ended, and quotes what may say why.
 func (r recording) describeEnd() string {
-	if r.end != crashed || r.reason == "" {
+	switch {
+	case r.reason == "":
 		return r.how
+	case r.end == crashed:
+		return r.how + ": " + quotable(r.reason)
 	}
-	return r.how + ": " + quotable(r.reason)
+	return fmt.Sprintf("%s, and its last words were %q", r.how, quotable(r.reason))
 }
 
 // quotable cuts a program's own words to a length that suits a verdict.
@@ -174,9 +177,6 @@ func (x execution) run(ctx context.Context) (recording, error) {
 	<-typedByLines
 	r.printedBefore = t.printedBefore
 	r.leftALine = t.leftALine
-	if r.leftALine {
-		r.printedBefore[len(r.printedBefore)-1] = len(r.stdout)
-	}
 	r.reason = reasonIn(stdout.end(), stderr.end())
 	switch {
 	case r.end != stopped && hasTooLargeAFile(x.folder):
@@ -185,7 +185,6 @@ func (x execution) run(ctx context.Context) (recording, error) {
 	case r.end == exitedNormally && !cmd.ProcessState.Success():
 		r.end = crashed
 		r.how = fmt.Sprintf("crashed (%v)", cmd.ProcessState)
-		r.bySignal = diedOfASignal(cmd.ProcessState)
 	}
 	return r, nil
 }
@@ -253,12 +252,6 @@ func (x execution) follow(ctx context.Context, group int, t *typist) recording {
 	}
 }
 
-func diedOfASignal(state *os.ProcessState) bool {
-	// Windows has no signals, but its statuses for a fault begin so. An int of 32 bits shows them as negative.
-	const firstFault = 0xC0000000
-	return !state.Exited() || uint32(state.ExitCode()) >= firstFault
-}
-
 // startFailure words the reason why a program could not be started.
 func startFailure(err error) error {
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOEXEC) {
@@ -267,12 +260,13 @@ func startFailure(err error) error {
 	return withoutPath(err)
 }
 
-// reasonIn returns the line that is likeliest to say why a program failed: the last
-// one that names an error and is not part of a backtrace, or else the very last.
+// reasonIn returns the line that is likeliest to say why a program failed. On standard error that is the
+// last one that names an error and is not part of a backtrace, or else the very last. If nothing is
+// there, it is the last line of standard output that has a word, and so is no row of a board.
 func reasonIn(stdout, stderr []byte) string {
 	text := failedClearing().ReplaceAllString(escapeCode().ReplaceAllString(string(stderr), ""), "")
 	if strings.TrimSpace(text) == "" {
-		return lastLineOf(escapeCode().ReplaceAllString(string(stdout), ""))
+		return lastLineOf(strings.Join(keep(linesOf(stdout), hasWord), "\n"))
 	}
 	if match := lispCondition().FindStringSubmatch(text); match != nil {
 		return strings.Join(strings.Fields(match[1]+match[2]), " ")
@@ -305,6 +299,11 @@ var pythonPlace = lazy(`(?m)^  File "(.*)", line (\d+)`)
 //
 //	Backtrace for: ...
 var lispCondition = lazy(`(?s)Unhandled (?:\S+:)?(\S+)\s+in thread.*?>(:.*?)\n\s*Backtrace for`)
+
+// linesOf returns the lines of some output, without its escape codes.
+func linesOf(output []byte) []string {
+	return strings.Split(escapeCode().ReplaceAllString(string(output), ""), "\n")
+}
 
 func lastLineOf(text string) string {
 	text = strings.TrimRightFunc(text, isBlank)
@@ -473,11 +472,11 @@ func (t *typist) typeLines(x execution) []byte {
 		script = rest
 
 		before, wasRead := t.typeLine(line)
-		t.printedBefore = append(t.printedBefore, int(before.onStdout))
 		if !wasRead {
 			t.leftALine = true
 			return nil
 		}
+		t.printedBefore = append(t.printedBefore, int(before.onStdout))
 		if typed == 0 {
 			t.settling = settlingFor(time.Since(began))
 		}

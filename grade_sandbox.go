@@ -9,6 +9,7 @@ package main
 //	        home/  tmp/
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -141,7 +142,9 @@ func (box *sandbox) run(ctx context.Context, t task, x execution) (recording, er
 	}
 	r, err := x.run(ctx)
 	// The student knows these files by their own names.
-	r.reason = strings.ReplaceAll(r.reason, top+string(filepath.Separator), "")
+	top += string(filepath.Separator)
+	r.reason = strings.ReplaceAll(r.reason, top, "")
+	r.stderr = bytes.ReplaceAll(r.stderr, []byte(top), nil)
 	return r, err
 }
 

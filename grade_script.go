@@ -1,6 +1,6 @@
 package main
 
-// The tests. A test is one or more scripts, and each script is held to some requirements.
+// The scripts that are typed at a program: the seven that are built in, or the grader's own.
 
 import (
 	"bytes"
@@ -8,11 +8,11 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -32,45 +32,31 @@ const (
 	maxOwnOutput = 16 << 20
 )
 
-// A test is worth one point, for a program that passes each of its scripts.
-type test struct {
-	name    string
-	scripts []script
-}
-
-// requirements is a set of the things that a run may be held to.
-type requirements uint
-
-const (
-	followsTheRule    requirements = 1 << iota // in every cell of every step
-	refusesBadAnswers                          // those that life itself would refuse
-	waitsForEnter
-	placesAtRandom
-	stopsWhenStill
-	endsWell // It may not crash or hang, even after it has shown enough steps.
-
-	wholeAssignment = followsTheRule | refusesBadAnswers | waitsForEnter | placesAtRandom | stopsWhenStill
-)
-
-// A script is what is typed at one run, and what that run is held to.
+// A script is what is typed at one run, and how far that run is followed.
 type script struct {
-	input    []byte
-	answers  []answer // its lines up to the last answer; nil unless it answers the five questions
-	required requirements
+	name    string
+	input   []byte
+	lines   int      // how many lines the input has
+	answers []answer // its lines up to the last answer; nil unless it is for a program of the course's
+	isOwn   bool     // It is the grader's own.
 
 	// told is what the flags say of the run. It has the lines of the script too, if
 	// the program may have other questions or other limits than life.
 	told  instructions
 	asked settings // what life itself makes of the answers
 
-	leastSteps, mostSteps int // The run must show the one or stabilize, and is judged up to the other.
-	maxOutput             int
+	leastSteps     int  // The run must show so many steps, or stabilize.
+	stepsBeforeEnd int  // It must not end by itself before so many, while its board is changing.
+	mostSteps      int  // No later step is judged.
+	hasExactSteps  bool // All three come from -steps, and are due even if the Enters run out.
+	maxOutput      int
 
-	ifAllDead  outcome // for a run without a live cell on any board
-	diesAtOnce bool    // Only the start has live cells, so the run tells whether the program shows its start.
+	showsWaiting bool // The run is to show whether the program waits for Enter.
+	settlesSoon  bool // By these answers the board is still within a few steps.
 }
 
-func (s script) requires(r requirements) bool { return s.required&r != 0 }
+// showsStopping reports whether the run is to show what the program does at a still board.
+func (s script) showsStopping() bool { return s.settlesSoon || (s.isOwn && s.answers != nil) }
 
 // An answer is a line of a script, with the question at which life would read it.
 type answer struct {
@@ -88,6 +74,19 @@ func (a answer) String() string {
 	return fmt.Sprintf([...]string{"size %s", "survive %s", "birth %s", "distance %s", "%s tiles"}[a.question], text)
 }
 
+// describeAnswers tells a student what was typed.
+func (s script) describeAnswers() string {
+	var typed []string
+	for _, a := range s.answers {
+		if a.isBad {
+			typed = append(typed, a.String()+" (to be refused)")
+		} else {
+			typed = append(typed, a.String())
+		}
+	}
+	return fmt.Sprintf("The answers were: %s.", quotable(strings.Join(typed, "; ")))
+}
+
 func badAmong(answers []answer) []answer {
 	return keep(answers, func(a answer) bool { return a.isBad })
 }
@@ -97,110 +96,100 @@ type testPlan struct {
 	own   []namedScript // If the grader has given any, they are the only tests.
 	steps int           // A program must show exactly so many steps, unless this is noLastStep.
 	told  instructions  // The flags say this about every run.
+
+	timeout time.Duration // for each run
 }
 
-// tests returns the grader's own tests, or else the five that are built in.
-func (plan testPlan) tests() ([]test, error) {
+// ownScripts returns the grader's own scripts, or none if the built-in ones are to be used.
+func (plan testPlan) ownScripts() ([]script, error) {
 	switch {
 	case len(plan.own) > 0:
-		var tests []test
+		var scripts []script
 		for _, s := range plan.own {
-			tests = append(tests, test{s.name, []script{plan.ownScript(s.text)}})
+			scripts = append(scripts, plan.ownScript(s))
 		}
-		return tests, nil
+		return scripts, nil
 	case plan.told.given.knows(ruleTopic):
-		return []test{{"enters", []script{plan.ownScript(string(plan.enters()))}}}, nil
+		s := plan.ownScript(namedScript{name: "enters", text: string(plan.enters())})
+		s.stepsBeforeEnd = s.leastSteps // Many a textbook program plays a set number of steps.
+		return []script{s}, nil
 	case plan.told.given.knows(sizeTopic):
 		return nil, errors.New("-size needs -answers or -rule with -grade, since each built-in test has its own size")
 	case plan.told.start != nil:
 		return nil, errors.New("-start needs -answers or -rule with -grade, since each built-in test has its own tiles")
 	}
-	return plan.builtinTests(), nil
+	return nil, nil
 }
 
-// builtinTests holds a program to each requirement in one test alone, so that luck does not decide
-// what a mistake costs. In a cross, the sample is still by step 1 in one run of twenty: if it judged
-// stopping too, a program that never stops would lose one point or two.
-func (plan testPlan) builtinTests() []test {
-	dies := plan.stoppingScript("stable", followsTheRule)
-	dies.diesAtOnce = true
-	return []test{
-		{"sample", []script{
-			plan.builtinScript("sample", followsTheRule|refusesBadAnswers),
-			plan.builtinScript("sample-twice", followsTheRule|refusesBadAnswers),
-		}},
-		{"conway", []script{plan.builtinScript("conway", followsTheRule|placesAtRandom)}},
-		{"counts", []script{plan.builtinScript("counts", followsTheRule|waitsForEnter)}},
-		{"distance", []script{plan.builtinScript("distance", followsTheRule)}},
-		// The second fills the board. Its cells are not judged, or each miscount would cost this point too.
-		{"stable", []script{dies, plan.stoppingScript("stable-full", 0)}},
+func (plan testPlan) ownScript(own namedScript) script {
+	s := plan.scriptOf(own)
+	s.isOwn = true
+	s.told.script = scriptLines([]byte(own.text))
+	s.maxOutput = maxOwnOutput
+	if plan.told.given.knows(ruleTopic) {
+		s.answers = nil // The program need not be one of the course's at all.
 	}
+	s.showsWaiting = s.answers != nil
+	return s
 }
 
 //go:embed examples/grading/*.txt
 var builtinScripts embed.FS
 
-func (plan testPlan) builtinScript(name string, required requirements) script {
+// builtinScript returns one of the seven. examples/grading.md says why each has the answers that it has.
+func (plan testPlan) builtinScript(name string) script {
 	text, _ := builtinScripts.ReadFile("examples/grading/" + name + ".txt") // It is embedded, so it is there.
-	s := plan.scriptOf(string(text))
-	s.required = required
-	s.ifAllDead = judgedWrong
-	return s
-}
 
-// stoppingScript runs until the program stops, whatever -steps says.
-func (plan testPlan) stoppingScript(name string, required requirements) script {
-	s := plan.builtinScript(name, required|stopsWhenStill|endsWell)
-	s.leastSteps = defaultSteps
-	s.mostSteps = mostSteps
-	s.ifAllDead = judgedRight
-	return s
-}
+	// A size and a start are meant for the grader's own scripts, beside which these may be run too.
+	plan.told.given.known &^= sizeTopic
+	plan.told.start = nil
 
-func (plan testPlan) ownScript(text string) script {
-	s := plan.scriptOf(text)
-	s.told.script = scriptLines([]byte(text))
-	s.maxOutput = maxOwnOutput
-	s.ifAllDead = notJudged
-	s.required = wholeAssignment
-	// With -rule, the program need not be one of the course's at all.
-	if s.answers == nil || plan.told.given.knows(ruleTopic) {
-		s.answers = nil
-		s.required = followsTheRule
+	settlesSoon := name == "stable" || name == "stable-full"
+	if settlesSoon {
+		plan.steps = noLastStep // The program must be seen to stop, whatever -steps says.
 	}
+	s := plan.scriptOf(namedScript{name: name, text: string(text)})
+	s.settlesSoon = settlesSoon
+	s.showsWaiting = name == "counts"
 	return s
 }
 
 // scriptOf types a text as it is, unless it ends with the last answer and so would show no step.
-func (plan testPlan) scriptOf(text string) script {
-	s := script{
-		input:      []byte(text),
-		told:       plan.told,
-		leastSteps: defaultSteps,
-		mostSteps:  mostSteps,
-		maxOutput:  maxOutput,
-	}
-	if plan.steps != noLastStep {
-		s.leastSteps = plan.steps
-		s.mostSteps = max(1, plan.steps)
-		s.maxOutput = maxOwnOutput
-	}
-
+func (plan testPlan) scriptOf(named namedScript) script {
+	s := script{name: named.name, input: []byte(named.text), told: plan.told, maxOutput: maxOutput}
 	lines := scriptLines(s.input)
-	accepted, isComplete := answeredAsWeWould(lines, settings{})
-	if !isComplete {
-		return s
-	}
-	s.asked = accepted.settings
-	for q, tries := range accepted.tries {
-		for i, text := range tries {
-			s.answers = append(s.answers, answer{question: question(q), text: text, isBad: i < len(tries)-1})
+	if accepted, isComplete := answeredAsWeWould(lines, settings{}); isComplete {
+		s.asked = accepted.settings
+		s.answers = answersIn(accepted)
+		if len(s.answers) == len(lines) {
+			s.input = append([]byte(strings.TrimRightFunc(named.text, unicode.IsSpace)+"\n"), plan.enters()...)
 		}
 	}
-	if len(s.answers) == len(lines) {
-		s.input = append([]byte(strings.TrimRightFunc(text, unicode.IsSpace)+"\n"), plan.enters()...)
+	s.lines = 1 + bytes.Count(bytes.TrimSuffix(s.input, []byte("\n")), []byte("\n"))
+
+	if plan.steps == noLastStep {
+		enters := s.lines - len(s.answers)
+		s.leastSteps = min(defaultSteps, enters)
+		s.stepsBeforeEnd = min(mostSteps, enters)
+		s.mostSteps = mostSteps
+		return s
 	}
+	s.hasExactSteps = true
+	s.leastSteps = plan.steps
+	s.stepsBeforeEnd = plan.steps
+	s.mostSteps = max(1, plan.steps)
+	s.maxOutput = maxOwnOutput
 	return s
+}
+
+func answersIn(set answerSet) []answer {
+	var answers []answer
+	for q, tries := range set.tries {
+		for i, text := range tries {
+			answers = append(answers, answer{question: question(q), text: text, isBad: i < len(tries)-1})
+		}
+	}
+	return answers
 }
 
 func (plan testPlan) enters() []byte {
@@ -209,33 +198,25 @@ func (plan testPlan) enters() []byte {
 	return bytes.Repeat([]byte("\n"), scriptEnters+extraSteps)
 }
 
-// A namedScript is one of the grader's own.
+// A namedScript is the text of a script, before anything is known of it.
 type namedScript struct{ name, text string }
 
-// readScripts reads the grader's own tests from some files and folders.
-func readScripts(names []string) ([]namedScript, error) {
+// readScripts reads the grader's own scripts from some files and folders.
+func readScripts(paths []string) ([]namedScript, error) {
 	var scripts []namedScript
-	for _, name := range names {
-		paths, err := scriptsAt(name)
+	for _, path := range paths {
+		found, err := scriptsAt(path)
 		if err != nil {
-			return nil, fmt.Errorf("-answers %s: %w", name, err)
+			return nil, fmt.Errorf("-answers %s: %w", path, err)
 		}
-		for _, path := range paths {
-			s := namedScript{name: stemOf(path)}
-			if len(names) == 1 && path == name {
-				s.name = "answers"
-			}
+		if len(paths) == 1 && !isFolder(path) {
+			found[0].name = "answers"
+		}
+		for _, s := range found {
 			// Two tests that differ only so could not be told apart in a report.
 			isTaken := func(other namedScript) bool { return strings.EqualFold(safeName(other.name), safeName(s.name)) }
 			if slices.ContainsFunc(scripts, isTaken) {
 				return nil, fmt.Errorf("-answers %s: another test is named %q too", path, s.name)
-			}
-			err := readFile(path, maxTranscriptBytes, func(r io.Reader) (err error) {
-				s.text, err = readText(r)
-				return err
-			})
-			if err != nil {
-				return nil, fmt.Errorf("-answers %s: %w", path, err)
 			}
 			scripts = append(scripts, s)
 		}
@@ -243,22 +224,42 @@ func readScripts(names []string) ([]namedScript, error) {
 	return scripts, nil
 }
 
-// scriptsAt returns the name of a file, or the files of a folder in the order of their names.
-func scriptsAt(name string) ([]string, error) {
-	if info, err := os.Stat(name); err != nil || !info.IsDir() {
-		return []string{name}, nil
+// scriptsAt reads a file, or the scripts of a folder in the order of their names.
+func scriptsAt(path string) ([]namedScript, error) {
+	if !isFolder(path) {
+		text, err := readTextFile(path)
+		return []namedScript{{name: stemOf(path), text: text}}, err
 	}
-	entries, err := os.ReadDir(name)
-	var paths []string
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	var scripts []namedScript
 	for _, entry := range entries {
-		if !entry.IsDir() && !isHidden(entry.Name()) && !hasLeftoverName(entry.Name()) {
-			paths = append(paths, filepath.Join(name, entry.Name()))
+		name := entry.Name()
+		if entry.IsDir() || !mayNameAScript(name) {
+			continue
+		}
+		text, err := readTextFile(filepath.Join(path, name))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		// A golden may have any name, but no script has a line such as "Step 0:".
+		if _, isGolden := firstHeading(text); !isGolden {
+			scripts = append(scripts, namedScript{name: stemOf(name), text: text})
 		}
 	}
-	if err == nil && len(paths) == 0 {
+	if len(scripts) == 0 {
 		return nil, errors.New("the folder has no scripts")
 	}
-	return paths, withoutPath(err)
+	return scripts, nil
+}
+
+// mayNameAScript is false of the goldens and the pages that are kept beside scripts.
+func mayNameAScript(name string) bool {
+	isGolden := hasEnding(name, ".golden", ".expected", ".out", ".err")
+	isPage := hasEnding(name, ".md", ".html", ".pdf") || strings.EqualFold(stemOf(name), "README")
+	return !isGolden && !isPage && !isHidden(name) && !hasLeftoverName(name)
 }
 
 // safeName makes of any text a name that every system takes for a plain file.

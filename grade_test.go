@@ -4,255 +4,21 @@ package main
 
 import (
 	"archive/zip"
-	"bufio"
 	"context"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"math"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 )
-
-// A madeUpStudent is a program to grade. TestMain runs it, as an interpreter
-// would, for a file that lists its habits and faults and may start with a seed.
-type madeUpStudent struct {
-	habits string
-	in     *bufio.Scanner
-	out    *bufio.Writer
-}
-
-func student(file string) (status int) {
-	if strings.HasPrefix(file, "-") {
-		fmt.Fprintln(os.Stderr, "unknown option", file)
-		return 2
-	}
-	habits, err := os.ReadFile(file)
-	if err != nil {
-		return 2
-	}
-	s := &madeUpStudent{habits: string(habits), in: bufio.NewScanner(os.Stdin), out: bufio.NewWriter(os.Stdout)}
-	if address, isChild := strings.CutPrefix(s.habits, "stays connected to "); isChild {
-		return stayConnected(address)
-	}
-	if _, child, hasChild := strings.Cut(s.habits, "starts "); hasChild {
-		cmd := exec.Command(os.Args[0], child)
-		ready, _ := cmd.StdoutPipe()
-		cmd.Start()
-		ready.Read(make([]byte, 1))
-	}
-	switch {
-	case s.does("prints on standard error"):
-		s.out = bufio.NewWriter(os.Stderr)
-	case s.does("is written in C") && isTerminal(os.Stdout):
-		s.out = bufio.NewWriterSize(os.Stdout, 1) // Only on a pipe does the text wait for a full buffer.
-	}
-	defer s.out.Flush()
-	return s.play(s.misunderstand(s.askQuestions()))
-}
-
-// stayConnected is a child that shows a test that it is alive, for as long as the test listens.
-func stayConnected(address string) (status int) {
-	connection, err := net.Dial("tcp", address)
-	if err != nil {
-		return 1
-	}
-	fmt.Println("ready")
-	io.Copy(io.Discard, connection)
-	return 0
-}
-
-func (s *madeUpStudent) does(habit string) bool { return strings.Contains(s.habits, habit) }
-
-func (s *madeUpStudent) read(prompt string) string {
-	s.out.WriteString(prompt)
-	if !s.does("buffers") && !s.does("is written in C") {
-		s.out.Flush()
-	}
-	if s.does("makes new Scanners") {
-		s.in = bufio.NewScanner(os.Stdin) // What the old one had read ahead is lost.
-	}
-	for !s.in.Scan() {
-		if !s.does("spins") {
-			os.Exit(3)
-		}
-		time.Sleep(time.Hour)
-	}
-	return s.in.Text()
-}
-
-// readNumber asks again while the answer is over most. Its faults are named for what it asks.
-func (s *madeUpStudent) readNumber(what string, most int) int {
-	if s.does("takes one too many " + what) {
-		most++
-	}
-	prompt := "Which " + what + "? "
-	for tries := 1; ; tries++ {
-		n, err := strconv.Atoi(s.read(prompt))
-		isGood := err == nil && n <= most
-		if isGood || s.does("takes any "+what) || (tries == 2 && s.does("asks again only once")) {
-			return n
-		}
-		if s.does("gives up") {
-			os.Exit(0)
-		}
-		prompt = "Smaller, please: "
-		if s.does("refuses in silence") {
-			prompt = ""
-		}
-	}
-}
-
-func (s *madeUpStudent) askQuestions() settings {
-	side := s.readNumber("size", 20)
-	cells := side * side
-	asked := settings{width: side, height: side}
-	asked.rule.survive, _ = parseCounts(s.read("Counts to survive? "))
-	asked.rule.birth, _ = parseCounts(s.read("Counts to be born? "))
-	asked.rule.distance = s.readNumber("distance", side)
-	asked.tiles = s.readNumber("tiles", cells)
-	if asked.tiles > cells && s.does("finds no free cell") {
-		os.Exit(1)
-	}
-	asked.tiles = min(cells, asked.tiles)
-	return asked
-}
-
-// misunderstand returns the settings that the student really plays with.
-func (s *madeUpStudent) misunderstand(asked settings) settings {
-	r := &asked.rule
-	switch {
-	case s.does("cross"), s.does("is fickle") && r.distance == 1:
-		r.shape = cross
-	case s.does("diamond"):
-		r.shape = diamond
-	}
-	switch {
-	case s.does("wraps"):
-		r.edges = torus
-	case s.does("nearsighted"):
-		r.distance = 1
-	case s.does("reads one count"):
-		r.survive = r.survive[:1]
-		r.birth = r.birth[:1]
-	case s.does("counts itself"):
-		r.survive = r.survive.withoutSelf()
-	case s.does("swaps"):
-		r.survive, r.birth = r.birth, r.survive
-	case s.does("one list"):
-		r.birth = r.survive
-	case s.does("knows only Conway"):
-		r.survive, r.birth = conway().survive, conway().birth
-		r.distance = 1
-	case s.does("drops a tile"):
-		asked.tiles--
-	case s.does("places nothing"):
-		asked.tiles = 0
-	}
-	return asked
-}
-
-func (s *madeUpStudent) play(given settings) (status int) {
-	step := under(given.rule)
-	if s.does("in place") {
-		step = inPlaceUnder(given.rule)
-	}
-	var seed uint64
-	fmt.Sscan(s.habits, &seed)
-	b := randomBoard(given.width, given.height, given.tiles, seeded(seed))
-	if s.does("fills the first cells") {
-		b = newBoard(given.width, given.height)
-		for i := range given.tiles {
-			b.set(i%b.width, i/b.width, true)
-		}
-	}
-	if s.does("shows an empty board first") {
-		fmt.Fprintf(s.out, "Your board:\n%s", s.rows(newBoard(b.width, b.height)))
-	}
-	for n := 0; ; n++ {
-		if b.population() == 0 && s.does("never shows an empty board") {
-			return 0
-		}
-		s.show(n, b)
-		switch {
-		case n == 0 && s.does("chatters"):
-			s.out.WriteString(strings.Repeat("debugging\n", 30_000)) // That is somewhat over 256 KiB.
-		case n == 1 && s.does("crashes"):
-			fmt.Fprint(os.Stderr, "Traceback:\nIndexError: off the \x1b[31mboard\n  at error.py\nbye")
-			return 1
-		case n == 1 && s.does("quits"):
-			return 0
-		case n == 1 && s.does("hangs"):
-			s.out.Flush()
-			time.Sleep(time.Hour)
-		case n == 6 && s.does("dawdles"):
-			time.Sleep(time.Hour)
-		case b.population() == 0 && s.does("ends when all die"):
-			return 0
-		}
-		if _, path, saves := strings.Cut(s.habits, "saves to "); saves {
-			if err := os.WriteFile(path, []byte(s.rows(b)), 0o644); err != nil {
-				fmt.Fprintln(os.Stderr, err)
-				return 1
-			}
-		}
-		for s.does("floods") {
-			s.out.WriteString("debugging\n")
-		}
-		next := step(b)
-		switch {
-		case s.does("calls pause"):
-			fmt.Fprintln(os.Stderr, "sh: 1: pause: not found")
-		case s.does("waits only at step 10") && n < 10, s.does("skips the first pause") && n == 0:
-		case !s.does("never waits"):
-			s.read(pausePrompt)
-		}
-		goesOn := s.does("never stops") || (s.does("stops only when all die") && b.population() > 0)
-		stopsEarly := (n == 2 && s.does("stops early")) || (n == 20 && s.does("stops at step 20"))
-		if (next.equal(b) && !goesOn) || stopsEarly {
-			return s.stop(b)
-		}
-		b = next
-	}
-}
-
-func (s *madeUpStudent) stop(last *board) (status int) {
-	switch {
-	case s.does("fails at the end"):
-		return 1
-	case !s.does("ends without a word"):
-		fmt.Fprintf(s.out, "Nothing changes any more:\n%s", s.rows(last))
-	}
-	return 0
-}
-
-func (s *madeUpStudent) show(step int, b *board) {
-	switch {
-	case step == 0 && s.does("hides its start"):
-		return
-	case s.does("counts from 1"):
-		step++
-	}
-	fmt.Fprintf(s.out, "Step %d:\n%s", step, s.rows(b))
-}
-
-func (s *madeUpStudent) rows(b *board) string {
-	const whiteCell, blackCell = "\x1b[47m \x1b[0m", "\x1b[40m \x1b[0m"
-	if s.does("paints") && isTerminal(os.Stdout) {
-		return draw(b, whiteCell, blackCell, "")
-	}
-	return draw(b, "X", "-", " ")
-}
 
 // graded runs -grade. If that takes too long, it stops the programs and fails the test.
 func graded(t *testing.T, flags string, more ...string) result {
@@ -298,14 +64,11 @@ func (r result) scored(t *testing.T, program, score string, want outcome) {
 	}
 }
 
-func TestRightProgramsGetFullMarks(t *testing.T) {
+// grade_requirements_test.go tries the tests on every habit. These are the habits that need a real process.
+func TestProgramsRunAsAtATerminal(t *testing.T) {
 	t.Parallel()
 	// Some of these never end, so they must be stopped once they have shown enough.
-	students := []string{
-		"1 makes new Scanners", "2 cross", "3 buffers", "4 buffers, spins", "5 dawdles",
-		"6 counts from 1", "7 ends when all die", "8 paints",
-		"11 refuses in silence", "12 skips the first pause", "13 shows an empty board first", "14 ends without a word",
-	}
+	students := []string{"1 makes new Scanners", "3 buffers", "4 buffers, spins", "8 paints", "11 refuses in silence"}
 	if runtime.GOOS == "linux" || runtime.GOOS == "darwin" {
 		students = append(students, "9 is written in C, dawdles")
 	}
@@ -313,105 +76,39 @@ func TestRightProgramsGetFullMarks(t *testing.T) {
 		t.Run(habits, func(t *testing.T) {
 			t.Parallel()
 			r, names := gradeStudents(t, "-timeout 1h", habits)
-			sameText(t, "-grade", r.succeeds(t), names[0]+": 5 of 5\n")
-		})
-	}
-	// With seed 20 the sample shows one board, which fits both shapes and is still only in a cross.
-	for _, habits := range []string{"", "never shows an empty board", "20 cross, ends without a word"} {
-		t.Run("no step 0, "+habits, func(t *testing.T) {
-			r, names := gradeStudents(t, "", habits+" hides its start")
-			sameText(t, "-grade", r.succeeds(t), names[0]+": 5 of 5\n  not tested: the number of tiles; random tiles\n")
+			sameText(t, "-grade", r.succeeds(t), names[0]+": 7 of 7\n")
 		})
 	}
 	t.Run("life itself", func(t *testing.T) {
-		sameText(t, "-grade", graded(t, "", ownBinary(t)).succeeds(t), ownBinary(t)+": 5 of 5\n")
+		sameText(t, "-grade", graded(t, "", ownBinary(t)).succeeds(t), ownBinary(t)+": 7 of 7\n")
 	})
+}
+
+func TestWhatARealProcessShows(t *testing.T) {
+	t.Parallel()
+	for habit, told := range map[string]string{
+		"asks again only once, hides its start": "sample: wrong at step 0: distance 12 or distance 11 or 200 tiles or",
+		"waits only at step 10":                 "enter: wrong at step 1: does not wait for Enter\n",
+		"never stops":                           "stable: wrong at step 6: goes on",
+		"crashes":                               "stable: wrong at step 1: crashed (exit status 1): IndexError: off the board\n",
+	} {
+		t.Run(habit, func(t *testing.T) {
+			t.Parallel()
+			r, names := gradeStudents(t, "", "1 "+habit)
+			r.scored(t, names[0], "6 of 7", judgedWrong)
+			contains(t, r.out, told)
+		})
+	}
 }
 
 func TestScoresComeInTheOrderGiven(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	r, names := gradeStudents(t, "", "dawdles", "", "cross")
-	sameText(t, "-grade", r.succeeds(t), strings.Join(names, ": 5 of 5\n")+": 5 of 5\n")
-}
-
-func TestTheGraderMayChooseTheShape(t *testing.T) {
-	r, names := gradeStudents(t, "-neighbors square", "cross")
-	r.scored(t, names[0], "1 of 5", judgedWrong)
-	contains(t, r.out, "  matches: -neighbors cross\n")
-}
-
-func TestNoClassicMistakeSlipsThrough(t *testing.T) {
-	t.Parallel()
-	cases := []struct{ habit, told string }{
-		{habit: "never stops", told: ": 4 of 5\n  stable: wrong at step 6: goes on"},
-		{habit: "crashes", told: "conway: wrong at step 1: crashed (exit status 1): IndexError: off the board\n"},
-		{habit: "wraps", told: "-wrap"},
-		{habit: "diamond", told: "-neighbors diamond"},
-		{habit: "in place", told: "updates in place"},
-		{habit: "counts itself", told: "counts itself"},
-		{habit: "swaps", told: "lists swapped"},
-		{habit: "one list", told: "births use the survive list"},
-		{habit: "nearsighted", told: "uses distance 1"},
-		{habit: "reads one count", told: "reads only the first count of a list"},
-		{habit: "knows only Conway", told: "counts: wrong at step 1,"},
-		{habit: "drops a tile", told: ": 59 live tiles, but 60 were asked for"},
-		{habit: "drops a tile, counts from 1", told: ": 59 live tiles, but 60 were asked for"},
-		{habit: "places nothing, hides its start", told: "conway: wrong at step 0: every cell is dead"},
-		{habit: "prints on standard error", told: "conway: wrong at step 0: prints its boards on standard error"},
-		{habit: "stops at step 20", told: "counts: wrong at step 20: claims to have stabilized"},
-		{habit: "stops early", told: "claims to have stabilized"},
-		{habit: "takes any tiles", told: "sample: wrong at step 0: 200 tiles were not refused\n"},
-		{habit: "takes any distance", told: "sample: wrong at step 0: distance 12 was not refused\n"},
-		{habit: "quits", told: "conway: wrong at step 1: ended"},
-		{habit: "floods", told: "conway: wrong at step 0: printed too much (256 KiB)\n"},
-	}
-	for _, c := range cases[:fewerIfShort(len(cases), 3)] {
-		t.Run(c.habit, func(t *testing.T) {
-			// Several students have the fault, each with another seed, and half of them count in a cross.
-			var students []string
-			for seed := range fewerIfShort(4, 1) {
-				habits := fmt.Sprint(seed, " ", c.habit)
-				if seed%2 == 1 && c.habit != "diamond" {
-					habits += ", cross"
-				}
-				students = append(students, habits)
-			}
-			r, _ := gradeStudents(t, "", students...)
-			if r.status != int(judgedWrong) || strings.Contains(r.out, ": 5 of 5\n") {
-				t.Errorf("status %d, and every student should have failed:\n%s", r.status, r.out)
-			}
-			contains(t, r.out, c.told)
-		})
-	}
-}
-
-func TestEachRequirementCostsOnePoint(t *testing.T) {
-	t.Parallel()
-	cases := []struct {
-		habit, told string
-	}{
-		{habit: "asks again only once", told: "sample: wrong at step 0: distance 11 was not refused\n"},
-		{habit: "fills the first cells", told: "conway: wrong at step 0: the tiles are not placed at random\n"},
-		{habit: "stops only when all die", told: "goes on, though the board has not changed since step"},
-		{habit: "fails at the end", told: "stable: wrong at step 1: crashed (exit status 1)"},
-		{habit: "takes one too many distance", told: "sample: wrong at step 0: distance 11 was not refused\n"},
-		{habit: "takes one too many tiles", told: "sample: wrong at step 0: 200 tiles or 101 tiles were not refused\n"},
-		{
-			habit: "takes one too many tiles, finds no free cell",
-			told:  "sample: wrong at step 0: 101 tiles were not refused by asking again: crashed",
-		},
-		{habit: "gives up", told: "sample: wrong at step 0: distance 12 was not refused by asking"},
-		{habit: "takes any tiles, hides its start, cross", told: " tiles were not refused\n"},
-		{habit: "never waits", told: "counts: wrong at step 1: does not wait for Enter\n"},
-		{habit: "waits only at step 10", told: "counts: wrong at step 1: does not wait for Enter\n"},
-	}
-	for _, c := range cases[:fewerIfShort(len(cases), 3)] {
-		t.Run(c.habit, func(t *testing.T) {
-			r, names := gradeStudents(t, "", "1 "+c.habit)
-			r.scored(t, names[0], "4 of 5", judgedWrong)
-			contains(t, r.out, c.told, "    The answers were: size ")
-		})
+	r, names := gradeStudents(t, "-answers examples/grading/counts.txt", "dawdles", "fills the first cells", "cross")
+	scores := regexp.MustCompile(`(?m)^\S.*\n`).FindAllString(r.out, -1)
+	sameText(t, "-grade", strings.Join(scores, ""), names[0]+": 1 of 1\n"+names[1]+": 0 of 1\n"+names[2]+": 1 of 1\n")
+	if r.status != exitWrong {
+		t.Errorf("status %d, want that of the worst student", r.status)
 	}
 }
 
@@ -465,107 +162,31 @@ func TestABatchFileRunsOrIsRefused(t *testing.T) {
 	graded(t, flags, "-with", inFolderWithComma, tempFile(t, "a&b.py", "")).refused(t, "cannot be started safely")
 }
 
-func TestFewStepsCannotShowWaiting(t *testing.T) {
-	r, _ := gradeStudents(t, "-steps 2", "1")
-	contains(t, r.succeeds(t), "not tested: ", "waiting for Enter")
-}
-
-func TestWindowsPauseIsNotHeldAgainstAProgram(t *testing.T) {
-	r, _ := gradeStudents(t, "", "calls pause")
-	r.refused(t, "counts: not judged: it waits with Windows's pause")
-}
-
-func TestAProgramKeepsToOneShape(t *testing.T) {
-	r, names := gradeStudents(t, "", "1 is fickle")
-	r.scored(t, names[0], "3 of 5", judgedWrong)
-	contains(t, r.out, "  conway: wrong", "matches: -neighbors cross\n", "in a square in the test sample")
-}
-
-func TestWrongCellsLeaveThePointForStopping(t *testing.T) {
-	skipIfShort(t)
-	t.Parallel()
-	r, _ := gradeStudents(t, "-csv", "1 wraps, cross", "2 counts itself", "3 reads one count", "4 in place")
-	if got := strings.Count(r.out, ",wrong,ok\n"); got != 4 {
-		t.Errorf("%d of 4 have passed the last test alone:\n%s", got, r.out)
-	}
-}
-
-func TestTheChanceOfRuns(t *testing.T) {
-	// Of the 56 orders of 3 live and 5 dead cells, 2 have two runs, 6 have three, and 4 have seven.
-	for runs, orders := range map[int]float64{2: 2, 3: 8, 7: 4} {
-		if got := 56 * chanceOfRuns(runs, 3, 5); math.Abs(got-orders) > 1e-9 {
-			t.Errorf("%v orders are as odd as %d runs, want %v", got, runs, orders)
-		}
-	}
-	for name, isAlive := range map[string]func(x, y int) bool{
-		"the first columns": func(x, y int) bool { return x < 5 },
-		"every other cell":  func(x, y int) bool { return (x+y)%2 == 0 && y < 10 },
-	} {
-		b := newBoard(12, 12)
-		for i := range 12 * 12 {
-			b.set(i%12, i/12, isAlive(i%12, i/12))
-		}
-		if !isTooOrderly(b) {
-			t.Errorf("%s pass for random", name)
-		}
-	}
-	random := seeded(1)
-	for tiles := range 12*12 + 1 {
-		if b := randomBoard(12, 12, tiles, random); isTooOrderly(b) {
-			t.Errorf("a random board is too orderly:\n%s", pictureOf(b))
-		}
-	}
-}
-
-func TestTheStatusIsTheWorstStudents(t *testing.T) {
-	r, names := gradeStudents(t, "", "fills the first cells", "")
-	r.scored(t, names[0], "4 of 5", judgedWrong)
-}
-
 func TestWhatWasNotJudgedIsNoMark(t *testing.T) {
 	report := t.TempDir()
 	graded(t, "-report", report, "absent")
-	results := strings.Join(strings.Fields(contentOf(t, reportFile(t, report, "results.json"))), " ")
-	contains(t, results, `{ "score": 0, "output": "This score is not final`)
+	results := flatten(contentOf(t, reportFile(t, report, "results.json")))
+	contains(t, results, `{ "score": 0, "output": "This score is not final`, `\nnot judged: cannot start absent`)
 	if strings.Contains(results, `"score": 1`) || strings.Contains(results, "passed") {
 		t.Errorf("a test has earned its point in %s", results)
 	}
+	verdictBegins(t, contentOf(t, reportFile(t, report, "feedback.txt")), "absent: not judged: cannot start")
 }
 
-func TestTheGradersOwnScriptsTestAsMuch(t *testing.T) {
-	skipIfShort(t)
+func TestAProgramIsStoppedAtItsLimits(t *testing.T) {
 	t.Parallel()
-	scripts := folderOf(t, files{
-		"1 far":   "10\n1 2 4\n4 6\n14\n13\n2\n20\n",
-		"2 still": "7\n0-8\nnone\n1\n12\n",
-		"3 word":  "ten\n12\n2 4\n1 3\n1\n60\n",
-		"4 large": "25\n12\n2 4\n1 3\n1\n60\n" + strings.Repeat("\n", 9), // life would play on 25x25.
-	})
-	for habit, want := range map[string]string{
-		"":                        "ok,ok,ok,ok",
-		"asks again only once":    "wrong,ok,ok,ok",
-		"stops only when all die": "ok,wrong,ok,ok",
-		"fills the first cells":   "wrong,wrong,wrong,wrong",
-	} {
-		name := tempFile(t, "a.student", "1 "+habit)
-		contains(t, graded(t, "-csv -with", ownBinary(t), "-answers", scripts, name).out, ",4,"+want+"\n")
-	}
-}
-
-func TestAProgramThatHangsTimesOut(t *testing.T) {
-	skipIfShort(t)
-	t.Parallel()
-	r, names := gradeStudents(t, "-timeout 100ms", "hangs")
-	r.scored(t, names[0], "0 of 5", judgedWrong)
-	contains(t, r.out, "timed out after 100ms\n")
+	r, _ := gradeStudents(t, "-timeout 100ms", "is stuck")
+	r.refused(t, "not judged: shows no step: timed out after 100ms")
+	r, _ = gradeStudents(t, "", "floods")
+	r.refused(t, "not judged: shows no step: printed too much (256 KiB)")
 }
 
 func TestOnlyTheFirstFailureIsExplained(t *testing.T) {
 	r, _ := gradeStudents(t, "", "swaps")
 	failures := strings.Count(r.out, ": wrong at")
 	explanations := strings.Count(r.out, "\n    matches: ")
-	if failures < 3 || explanations != 1 {
-		t.Errorf("%d failures and %d explanations, want several and one:\n%s", failures, explanations, r.out)
+	if failures != 3 || explanations != 1 {
+		t.Errorf("%d failures and %d explanations, want three and one:\n%s", failures, explanations, r.out)
 	}
 }
 
@@ -579,7 +200,7 @@ func TestProgramsThatCannotBeJudged(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			r := graded(t, c.flags, c.program)
 			r.refused(t, "cannot start")
-			verdictBegins(t, r.out, c.program+": 0 of 5\n  sample: not judged")
+			verdictBegins(t, r.out, c.program+": not judged: cannot start")
 		})
 	}
 	t.Run("no such file for the interpreter", func(t *testing.T) {
@@ -590,13 +211,13 @@ func TestProgramsThatCannotBeJudged(t *testing.T) {
 func TestAStudentsFileIsNeverAnOption(t *testing.T) {
 	const name = "-x.student"
 	workIn(t, folderOf(t, files{name: ""}))
-	graded(t, "-with", ownBinary(t), "--", name).scored(t, name, "5 of 5", judgedRight)
+	graded(t, "-with", ownBinary(t), "--", name).scored(t, name, "7 of 7", judgedRight)
 }
 
 func TestTheGradebook(t *testing.T) {
-	const heading = "program,passed,tests,sample,conway,counts,distance,stable\n"
+	const heading = "program,passed,tests,sample,conway,counts,distance,stable,tiles,enter\n"
 	r, names := gradeStudents(t, "-csv", "", "takes any distance")
-	sameText(t, "-csv", r.out, heading+names[0]+",5,5,ok,ok,ok,ok,ok\n"+names[1]+",4,5,wrong,ok,ok,ok,ok\n")
+	sameText(t, "-csv", r.out, heading+names[0]+",7,7"+strings.Repeat(",ok", 7)+"\n"+names[1]+",6,7,wrong"+strings.Repeat(",ok", 6)+"\n")
 
 	cases := []struct{ name, program, field string }{
 		{name: "a formula", program: "=1+1, x", field: `"'=1+1, x"`},
@@ -606,7 +227,7 @@ func TestTheGradebook(t *testing.T) {
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			row := c.field + ",,5" + strings.Repeat(",not judged", 5) + "\n"
+			row := c.field + ",,7" + strings.Repeat(",not judged", 7) + "\n"
 			sameText(t, "-csv", graded(t, "-csv --", c.program).out, heading+row)
 		})
 	}
@@ -636,7 +257,7 @@ func TestTheGradersOwnScript(t *testing.T) {
 			told:  "\n  answers: wrong at step 8: ended",
 			want:  judgedWrong,
 		},
-		{name: "no rule", score: "0 of 1", told: "-rule", want: notJudged},
+		{name: "no rule", score: "not judged: it shows no questions about the rule; pass -rule", want: notJudged},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -650,67 +271,17 @@ func TestTheGradersOwnScript(t *testing.T) {
 	})
 }
 
-func TestTheGradersOwnScriptAllowsMoreOutput(t *testing.T) {
-	t.Parallel()
-	script := tempFile(t, "script.txt", "12\n2 3\n3\n1\n60\n"+strings.Repeat("\n", 10))
-	gradeOne := func(t *testing.T, habits string) (r result, name string) {
-		name = tempFile(t, "a.student", habits)
-		return graded(t, "-timeout 1h -with", ownBinary(t), "-answers", script, name), name
-	}
-	t.Run("over the limit for the built-in scripts", func(t *testing.T) {
-		r, name := gradeOne(t, "chatters")
-		r.scored(t, name, "1 of 1", judgedRight)
-	})
-	t.Run("over its own limit", func(t *testing.T) {
-		if testing.Short() {
-			t.Skip("16 MiB take a while to judge")
-		}
-		r, name := gradeOne(t, "floods")
-		r.scored(t, name, "0 of 1", judgedWrong)
-		contains(t, r.out, "printed too much (16384 KiB)\n")
-	})
-}
-
 func TestEachOfTheGradersScriptsIsATest(t *testing.T) {
 	t.Parallel()
 	scripts := folderOf(t, files{
 		"b wide.txt":  "12\n2 3\n3\n2\n60", // ends with its last answer, and so gets Enters
 		"a plain.txt": "12\n2 3\n3\n1\n60\n",
-		".DS_Store":   "\x00",
+		".DS_Store":   "\x00", "README": "Our tests.", "notes.md": "", "a plain.golden": "", "golden.txt": "Size: 12\nStep 0:\n",
 	})
 	short := tempFile(t, "=short.txt", "12\n2 3\n3\n1\n60\n\n")
 	name := tempFile(t, "a.student", "nearsighted")
 	r := graded(t, "-csv -with", ownBinary(t), "-answers", scripts, "-answers", short, name)
-	sameText(t, "-csv", r.out, "program,passed,tests,a plain,b wide,'=short\n"+name+",1,3,ok,wrong,wrong\n")
-}
-
-func TestAPassMustProveSomething(t *testing.T) {
-	skipIfShort(t)
-	t.Parallel()
-	cases := []struct {
-		name, script, habits string
-		score, told          string
-		want                 outcome
-	}{
-		{
-			name: "a full board hides some mistakes", script: "4\n2 3\n3\n1\n16\n",
-			score: "1 of 1", told: "\n  not tested: ", want: judgedRight,
-		},
-		{
-			name: "no live cell is ever shown", script: "8\n2 3\n3\n1\n30\n",
-			habits: "places nothing, hides its start, never stops",
-			score:  "0 of 1", told: "tests nothing", want: notJudged,
-		},
-		{name: "no tiles were asked for", script: "8\n2 3\n3\n1\n0\n", score: "1 of 1", want: judgedRight},
-	}
-	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) {
-			name := tempFile(t, "a.student", c.habits)
-			r := graded(t, "-with", ownBinary(t), "-answers", tempFile(t, "script.txt", c.script), name)
-			r.scored(t, name, c.score, c.want)
-			contains(t, r.out, c.told)
-		})
-	}
+	sameText(t, "-csv", r.out, "program,passed,tests,a plain,b wide,'=short\n"+name+",2,3,ok,wrong,ok\n")
 }
 
 func TestARuleAloneIsATestOfEnters(t *testing.T) {
@@ -784,14 +355,13 @@ func skipWithoutToolFor(t *testing.T, name string) {
 	}
 }
 
-// outputOf builds a submission, and returns what it prints on two runs.
+// outputOf builds a submission, and returns what it prints. It shows no step, so that is its second run.
 func outputOf(t *testing.T, args ...string) string {
 	t.Helper()
 	report := t.TempDir()
-	scripts := folderOf(t, files{"first": "", "second": ""})
-	r := graded(t, "-report", append([]string{report, "-answers", scripts}, args...)...)
-	contains(t, r.out, "first: not judged: it ended before it read a line")
-	return contentOf(t, reportFile(t, report, "first.out")) + contentOf(t, reportFile(t, report, "second.out"))
+	r := graded(t, "-report", append([]string{report}, args...)...)
+	contains(t, r.out, "not judged: shows no step: ended")
+	return contentOf(t, reportFile(t, report, "conway.out"))
 }
 
 // reportFile returns the path of a file in a report on one program.
@@ -844,7 +414,7 @@ func TestALoneSourceFileInEachLanguage(t *testing.T) {
 			skipWithoutToolFor(t, name)
 			t.Parallel()
 			path := tempFile(t, name, text)
-			sameText(t, "the output", outputOf(t, path), "hellohello")
+			sameText(t, "the output", outputOf(t, path), "hello")
 			if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 1 {
 				t.Errorf("the student's folder now has %v", left)
 			}
@@ -973,7 +543,7 @@ func TestAFolderIsOneProgram(t *testing.T) {
 			skipWithoutToolFor(t, c.language)
 			t.Parallel()
 			folder := folderOf(t, c.contents)
-			sameText(t, "the output", outputOf(t, folder), "hellohello")
+			sameText(t, "the output", outputOf(t, folder), "hello")
 			for name, text := range c.contents {
 				sameText(t, name, contentOf(t, filepath.Join(folder, name)), text)
 			}
@@ -981,9 +551,9 @@ func TestAFolderIsOneProgram(t *testing.T) {
 	}
 }
 
-func TestWhoseFaultAFailureIs(t *testing.T) {
+func TestWhyThereIsNoMark(t *testing.T) {
 	t.Parallel()
-	const needs = "not judged: it needs something that it is not given here: "
+	const crashed = "not judged: shows no step: crashed (exit status 1): "
 	cases := []struct {
 		name, language string
 		contents       files
@@ -991,45 +561,25 @@ func TestWhoseFaultAFailureIs(t *testing.T) {
 	}{
 		{
 			name: "a mistake", language: ".c", contents: files{"a.c": "#warning first\nint main(void) { oops }\n"},
-			told: "wrong at step 0: does not compile: ./a.c:2:",
+			told: "not judged: does not compile: ./a.c:2:",
 		},
 		{
 			name: "a mistake in C++20", language: ".cpp",
 			contents: files{"a.cpp": "#include <set>\nbool b = std::set<int>{}.contains(1);\nint main() { oops; }\n"},
-			told:     "wrong at step 0: does not compile: ./a.cpp:3:",
+			told:     "not judged: does not compile: ./a.cpp:3:",
 		},
 		{
 			name: "a mistake in a script", language: ".py", contents: files{"a.py": "\ndef life(:\n"},
-			told: "wrong at step 0: does not compile: SyntaxError: invalid syntax (a.py, line 2)\n    The tool was Python 3.",
+			told: crashed + "SyntaxError: invalid syntax (a.py, line 2)\n  On standard error it began:\n",
 		},
-		{
-			name: "a mistake in Lisp", language: ".lisp", contents: files{"a.lisp": "(defun life ()"},
-			told: "wrong at step 0: does not compile: ",
-		},
-		{
-			name: "an uncaught error", language: ".py", contents: files{"a.py": "print(sise)"},
-			told: "wrong at step 0: crashed (exit status 1): NameError",
-		},
-		{
-			name: "a signal", language: ".c", contents: files{"a.c": "#include <stdlib.h>\nint main(void) { abort(); }\n"},
-			told: "wrong at step 0: crashed",
-		},
-		{name: "a header", language: ".c", contents: files{"a.c": "#include <absent.h>\n"}, told: needs + "./a.c:1:"},
-		{
-			name: "a library", language: ".c", contents: files{"a.c": "void initscr(void);\nint main(void) { initscr(); }\n"},
-			told: needs,
-		},
-		{name: "a module", language: ".py", contents: files{"a.py": "import absent"}, told: needs + "ModuleNotFound"},
-		{name: "a terminal", language: ".sh", contents: files{"a.sh": "read line; stty raw"}, told: needs},
+		{name: "a mistake in Lisp", language: ".lisp", contents: files{"a.lisp": "(defun life ()"}, told: crashed},
 		{
 			name: "a script above a program", language: ".c", contents: files{"plot.py": "", "src/game.c": cSaysHello},
 			told: "not judged: it is not clear which",
 		},
-		{name: "Python 2", language: ".py", contents: files{"a.py": "print 'Life'"}, told: needs},
-		{name: "Quicklisp", language: ".lisp", contents: files{"a.lisp": "(ql:quickload :x)"}, told: needs},
 		{
-			name: "a usage message", language: ".sh", contents: files{"a.sh": "echo usage: life ROWS >&2; exit 2"},
-			told: `not judged: it ended before it read a line or showed a board, and its last line is "usage: life ROWS"`,
+			name: "a usage message", language: ".sh", contents: files{"a.sh": "echo usage: life ROWS"},
+			told: `not judged: shows no step: ended, and its last words were "usage: life ROWS"`,
 		},
 		{
 			name: "two functions", language: ".lisp", contents: files{"a.lisp": "(defun a () 1) (defun b () 2)"},
@@ -1060,7 +610,10 @@ func TestWhoseFaultAFailureIs(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			skipWithoutToolFor(t, c.language)
 			t.Parallel()
-			contains(t, graded(t, "-rule Life", folderOf(t, c.contents)).out, "enters: "+c.told)
+			folder := folderOf(t, c.contents)
+			r := graded(t, "", folder)
+			verdictBegins(t, r.out, folder+": "+c.told)
+			contains(t, r.out, whatToTry)
 		})
 	}
 	t.Run("too large", func(t *testing.T) {
@@ -1080,7 +633,7 @@ func TestACopyFollowsNoLinkOutOfItsFolder(t *testing.T) {
 	linkOrSkip(t, "start", filepath.Join(folder, "alias"))
 	linkOrSkip(t, filepath.Join(outside, "secret"), filepath.Join(folder, "file"))
 	linkOrSkip(t, outside, filepath.Join(folder, "folder"))
-	sameText(t, "the output", outputOf(t, folder), "hellohello")
+	sameText(t, "the output", outputOf(t, folder), "hello")
 }
 
 func TestAMissingCompilerIsNoFaultOfTheStudents(t *testing.T) {
@@ -1095,12 +648,12 @@ func TestABrokenCompilerIsNoFaultOfTheStudents(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", stubs)
-	graded(t, "", tempFile(t, "a.c", cSaysHello)).refused(t, "not judged: cc fails on a trivial program too")
+	graded(t, "", tempFile(t, "a.c", cSaysHello)).refused(t, "not judged: does not compile: error: install the developer tools")
 }
 
 func TestAFileIsExecutedForWhatItIs(t *testing.T) {
 	skipWithoutToolFor(t, ".sh")
-	sameText(t, "a download", outputOf(t, tempFile(t, "life", "#!/bin/sh\nprintf hello")), "hellohello")
+	sameText(t, "a download", outputOf(t, tempFile(t, "life", "#!/bin/sh\nprintf hello")), "hello")
 	essay := tempFile(t, "essay.txt", "Life is a game.")
 	if err := os.Chmod(essay, 0o755); err != nil {
 		t.Fatal(err)
@@ -1256,11 +809,11 @@ func TestSharing(t *testing.T) {
 	workIn(t, filepath.Join(top, "work"))
 	t.Run("over the student's files, and among them", func(t *testing.T) {
 		const want = "the grader's start own"
-		sameText(t, "the output", outputOf(t, "ann", "-share", "title.txt", "-share", "data"), want+want)
+		sameText(t, "the output", outputOf(t, "ann", "-share", "title.txt", "-share", "data"), want)
 	})
 	t.Run("a word of -with", func(t *testing.T) {
-		sameText(t, "below", outputOf(t, "title.txt", "-with", "sh run.sh"), "the grader's the grader's ")
-		sameText(t, "above", outputOf(t, "title.txt", "-with", "sh ../up.sh"), "upup")
+		sameText(t, "below", outputOf(t, "title.txt", "-with", "sh run.sh"), "the grader's ")
+		sameText(t, "above", outputOf(t, "title.txt", "-with", "sh ../up.sh"), "up")
 	})
 	t.Run("what is not shared is missed, at no cost", func(t *testing.T) {
 		graded(t, "", "bob.sh").refused(t, "not judged", "title.txt")
@@ -1277,13 +830,13 @@ func TestClassmatesDoNotMeet(t *testing.T) {
 	skipWithoutToolFor(t, ".sh")
 	t.Parallel()
 	class := folderOf(t, files{"ann.sh": "ls; echo > board.txt", "bob.sh": ""})
-	sameText(t, "the output", outputOf(t, filepath.Join(class, "ann.sh")), "ann.sh\nann.sh\n")
+	sameText(t, "the output", outputOf(t, filepath.Join(class, "ann.sh")), "ann.sh\n")
 }
 
 func TestTheReasonForACrash(t *testing.T) {
 	cases := []struct{ name, stdout, stderr, want string }{
 		{name: "no screen to clear", stdout: "Tiles:", stderr: "sh: 1: cls: not found\n", want: "Tiles:"},
-		{name: "only the output", stdout: "Size: \nno good\n\n", want: "no good"},
+		{name: "only the output", stdout: "Size: \nToo large\nA d\nd A\n\n", want: "Too large"},
 		{name: "Go", stderr: "panic: boom\n\ngoroutine 1 [running]:\nmain.main()\n\tmain.go:3\n", want: "panic: boom"},
 		{
 			name: "SBCL",
@@ -1311,8 +864,8 @@ func TestAReportKeepsTheEvidence(t *testing.T) {
 	t.Parallel()
 	report := filepath.Join(t.TempDir(), "new", "report")
 	name := tempFile(t, "a.student", "crashes")
-	graded(t, "-with", ownBinary(t), "-report", report, name).scored(t, name, "0 of 5", judgedWrong)
-	contains(t, contentOf(t, reportFile(t, report, "conway.err")), "IndexError")
+	graded(t, "-with", ownBinary(t), "-report", report, name).scored(t, name, "6 of 7", judgedWrong)
+	contains(t, contentOf(t, reportFile(t, report, "stable.err")), "IndexError")
 
 	// Grading again replaces the files, and does not write through a link in the place of one.
 	bystander := tempFile(t, "bystander", "unchanged")
@@ -1321,20 +874,20 @@ func TestAReportKeepsTheEvidence(t *testing.T) {
 	if err := os.WriteFile(name, []byte("takes any tiles"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	graded(t, "-with", ownBinary(t), "-report", report, name).scored(t, name, "4 of 5", judgedWrong)
+	graded(t, "-with", ownBinary(t), "-report", report, name).scored(t, name, "6 of 7", judgedWrong)
 	sameText(t, "the link's target", contentOf(t, bystander), "unchanged")
 
 	kept := func(file string) string { return contentOf(t, reportFile(t, report, file)) }
-	sameText(t, "conway.in", kept("conway.in"), "12\n2 3\n3\n1\n60\n"+strings.Repeat("\n", 200))
-	sameText(t, "conway.err", kept("conway.err"), "")
+	sameText(t, "conway.in", kept("conway.in"), "12\n2 3\n3\n1\n80\n"+strings.Repeat("\n", 200))
+	sameText(t, "stable.err", kept("stable.err"), "")
 	contains(t, kept("conway.out"), "Which size? ", "Step 5:\n")
-	contains(t, kept("feedback.txt"), name+": 4 of 5\n", "  sample: wrong at step 0: 200 tiles", "  stable: ok")
+	contains(t, kept("feedback.txt"), name+": 6 of 7\n", "  sample: wrong at step 0: 200 tiles", "  stable: ok")
 
 	var results map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(kept("results.json")), &results); err != nil {
 		t.Fatal(err)
 	}
-	sameText(t, "the score", string(results["score"]), "4")
+	sameText(t, "the score", string(results["score"]), "6")
 	contains(t, strings.Join(strings.Fields(string(results["tests"])), " "),
 		`{ "name": "sample", "score": 0, "max_score": 1, "status": "failed", "output": "sample: wrong at step 0`,
 		`{ "name": "conway", "score": 1, "max_score": 1, "status": "passed", "output": "conway: ok`)

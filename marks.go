@@ -37,11 +37,24 @@ func (m marks) swapped() marks { return marks{m.dead, m.live} }
 
 func (m marks) digits() bool { return unicode.IsDigit(m.live) || unicode.IsDigit(m.dead) }
 
-// standard is true of the two pairs that always fill a whole board.
-func (m marks) standard() bool { return m == marks{'A', 'd'} || m == marks{'1', '0'} }
+// standard is true of the two pairs that always fill a whole board. The course's
+// own may be in either case, since Lisp prints its symbols in capitals.
+func (m marks) standard() bool {
+	isTheCourses := strings.ContainsRune("Aa", m.live) && strings.ContainsRune("Dd", m.dead)
+	return isTheCourses || m == marks{'1', '0'}
+}
 
 // inDoubt is true if nothing says which of two marks is the dead one.
-func (m marks) inDoubt() bool { return m.dead != 0 && !strings.ContainsRune(deadMarks, m.dead) }
+func (m marks) inDoubt() bool {
+	return m.dead != 0 && !strings.ContainsRune(deadMarks, m.dead) && !m.standard()
+}
+
+// mayBeBackwards is true if nothing but custom says which mark is alive, as with X and O or ■ and □.
+// A program that prints "A" or "1" for dead, or "*" on dots, has made a mistake, and is not read backwards.
+func (m marks) mayBeBackwards() bool {
+	isStarOnADeadMark := m.live == '*' && !m.inDoubt()
+	return !m.standard() && !isStarOnADeadMark
+}
 
 func errInDoubt(m marks) error {
 	return fmt.Errorf("it is not clear which of %q and %q is alive; pass -marks %q or -marks %q, the live one first",
@@ -54,10 +67,15 @@ func marksOf(a, b rune) marks {
 	if deadness(a) > deadness(b) {
 		m = m.swapped()
 	}
+	if m.swapped().standard() {
+		return m.swapped()
+	}
 	// One mark of a standard pair stands for both.
 	switch m {
 	case marks{'A', 0}, marks{0, 'd'}:
 		return marks{'A', 'd'}
+	case marks{'D', 0}:
+		return marks{'A', 'D'}
 	case marks{'1', 0}, marks{0, '0'}:
 		return marks{'1', '0'}
 	}

@@ -642,7 +642,7 @@ func alphabetOfOneMark(s sample, mark rune) (alphabet, error) {
 	switch {
 	case mark == 'A' || mark == 'd': // "d d d" is one of our own boards.
 		return byItself, nil
-	case mark == '1' || strings.ContainsRune(deadMarks, mark):
+	case mark == '1' || mark == 'D' || strings.ContainsRune(deadMarks, mark):
 		// "0 0 0" in every row is an empty board. But "0 0" above " 0" is a drawing, with 0 for alive.
 		blanksAreCells := !s.isEven() || (hasGaps && !s.isRectangle())
 		isDrawnInAFrame := s.isFramed && mark != '-'

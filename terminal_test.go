@@ -456,7 +456,7 @@ func TestNoProgramOutlivesTheGrader(t *testing.T) {
 		wantStatus int
 	}{
 		{name: "it exits by itself", student: leavesItsChild, timeout: longTimeout, wantStatus: 2},
-		{name: "it times out", student: staysWithItsChild, timeout: 300 * time.Millisecond, slow: true, wantStatus: 1},
+		{name: "it times out", student: staysWithItsChild, timeout: 300 * time.Millisecond, slow: true, wantStatus: 2},
 		{name: "Ctrl-C", student: staysWithItsChild, timeout: longTimeout, ctrlC: true, slow: true, wantStatus: 130},
 	}
 	for _, test := range tests {
@@ -476,7 +476,7 @@ func TestNoProgramOutlivesTheGrader(t *testing.T) {
 				echo status $?`
 			term := inTerminal(t, fmt.Sprintf(script, test.student, test.timeout))
 			if test.ctrlC {
-				term.waitFor("\r0 of 5 tests")
+				term.waitFor("\r0 of 1 programs")
 				term.press(typedCtrlC)
 			}
 			term.waitFor(fmt.Sprintf("status %d\n", test.wantStatus))

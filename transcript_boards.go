@@ -169,9 +169,9 @@ func swapsBetween(first, second string) []marks {
 }
 
 // commonMarks are tried where no marks swap: the boards may be all dead, or have no line breaks.
-// After the four that most programs use come the commonest characters of the text itself.
+// After those that most programs use come the commonest characters of the text itself.
 func commonMarks(screen string) []marks {
-	pairs := []marks{{'A', 'd'}, {'1', '0'}, {'*', '.'}, {'*', ' '}}
+	pairs := []marks{{'A', 'd'}, {'A', 'D'}, {'1', '0'}, {'*', '.'}, {'*', ' '}}
 	const sampleSize = 1 << 16
 	times := map[rune]int{}
 	for _, r := range screen[max(0, len(screen)-sampleSize):] {

@@ -28,6 +28,7 @@ type shownRun struct {
 	enters      []byte // a line for each Enter that was taken, for -replay
 	partial     bool   // The text ends within a board.
 	moreFollows bool   // The text goes on with another run.
+	isCutShort  bool   // As for a sequence. Nothing is known then of how the run ends.
 
 	doubt error
 }
@@ -194,6 +195,8 @@ type sequence struct {
 	headings  []heading // for each printed board
 	end       int       // the first printed board after it, so far
 	restarts  bool      // Another run begins there.
+
+	isCutShort bool // It has as many steps as were wanted, and the text after them is not read.
 }
 
 func (seq sequence) isNumbered() bool {
@@ -210,7 +213,7 @@ func (r runReader) firstSequence() (sequence, error) {
 	start, seq.firstStep = r.findStart(seq.headings)
 
 	steadyStrays := r.straysAtEveryStep()
-	for seq.end = start; seq.end < r.count() && !r.hasEnough(seq); seq.end++ {
+	for seq.end = start; seq.end < r.count() && !seq.isCutShort; seq.end++ {
 		i := seq.end
 		h := seq.headings[i]
 		inOrder := h.step == seq.nextStep() // Without a heading, only a step 0 is.
@@ -238,6 +241,7 @@ func (r runReader) firstSequence() (sequence, error) {
 			return sequence{}, r.errorAt(h.offset, err)
 		default:
 			seq.steps = append(seq.steps, i)
+			seq.isCutShort = r.enough > 0 && len(seq.steps) > r.enough
 		}
 	}
 	return seq, nil
@@ -274,8 +278,6 @@ func (r runReader) latestStart(isNumbered bool) int {
 	}
 	return 0
 }
-
-func (r runReader) hasEnough(seq sequence) bool { return r.enough > 0 && len(seq.steps) > r.enough }
 
 // startsOver reports whether a second run begins above board i, whose start would be a wrong step of the first.
 func (r runReader) startsOver(seq sequence, i int) bool {
@@ -383,7 +385,7 @@ func (r runReader) errStrays(offset int) error {
 // lastText returns what the run prints after its last board. It stops where another run begins,
 // whose boards may have another size and so were not found: at its first question, or its first number.
 func (r runReader) lastText(seq sequence) (own textBetween, moreFollows bool) {
-	if r.hasEnough(seq) {
+	if seq.isCutShort {
 		return nil, false
 	}
 	between := r.texts[seq.end]
@@ -539,6 +541,7 @@ func (r runReader) runOf(seq sequence, partial bool) shownRun {
 		firstStep:   seq.firstStep,
 		partial:     partial,
 		moreFollows: moreFollows,
+		isCutShort:  seq.isCutShort,
 	}
 	for _, i := range seq.steps {
 		found.hasNumber = append(found.hasNumber, seq.headings[i].given)

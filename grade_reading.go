@@ -1,0 +1,252 @@
+package main
+
+// What one run of a graded program shows: its boards, and which of them came before it read some line.
+// Nothing here starts a process, or knows the tests.
+
+import (
+	"bytes"
+	"math"
+	"slices"
+)
+
+// A gradedRun is a script, what a program did with it, and how that reads.
+type gradedRun struct {
+	script
+	recording
+
+	reading *reading // the likeliest, or nil if no boards were found
+	doubt   error    // why the output cannot be read, or why that reading is not certain
+
+	playsOnStderr bool // The right boards are there, and none on standard output.
+
+	// Refusing an answer and waiting for Enter need no words. So both are
+	// told from what the program had printed by the time that it read a line.
+	beganBeforeLastAnswer bool
+	stepsBeforeFirstEnter int
+}
+
+// habits are what earlier runs have shown of a program. All its runs are read by them.
+type habits struct {
+	marks marks // empty until they are settled
+
+	// A program may count in a square or in a cross, but in the same one throughout.
+	shape     shape
+	shapeFrom string // the script that has settled the shape, or ""
+}
+
+// over adds the habits to what the flags say.
+func (h habits) over(told instructions) instructions {
+	if told.marks == (marks{}) {
+		told.marks = h.marks
+	}
+	if h.shapeFrom != "" {
+		told.given.rule.shape = h.shape
+		told.given.known |= shapeTopic
+	}
+	return told
+}
+
+// readRun reads what a program did with a script.
+func readRun(s script, recorded recording, h habits) *gradedRun {
+	r := &gradedRun{script: s, recording: recorded}
+	s.told = h.over(s.told)
+	r.reading, r.doubt = s.read(r.stdout)
+	if r.doubt == errLongHead && r.end == cutShort {
+		r.doubt = nil // It has printed too much, which says more.
+	}
+	rd := r.reading
+	if rd == nil {
+		// A backtrace may look like boards, but not like boards that follow the rule.
+		aside, doubt := s.read(r.stderr)
+		r.playsOnStderr = aside != nil && doubt == nil && aside.isRightAndChanging()
+		return r
+	}
+	if len(badAmong(s.answers)) > 0 {
+		r.beganBeforeLastAnswer = s.boardsIn(r.outputBefore(len(s.answers)-1)) > rd.printed[rd.emptyBoardsAtFirst()]
+	}
+	if s.showsWaiting {
+		boards, _ := slices.BinarySearch(rd.printed[:rd.boards], s.boardsIn(r.outputBefore(len(s.answers))))
+		r.stepsBeforeFirstEnter = max(0, boards-1)
+	}
+	return r
+}
+
+// watchedLines are the numbers of the lines, from 0, at which readRun needs to know what had been printed.
+func (s script) watchedLines() []int {
+	var lines []int
+	if len(badAmong(s.answers)) > 0 {
+		lines = append(lines, len(s.answers)-1)
+	}
+	if s.showsWaiting {
+		lines = append(lines, len(s.answers))
+	}
+	return lines
+}
+
+// boardsIn counts the boards in the start of a program's output.
+func (s script) boardsIn(output []byte) int {
+	if bytes.Count(output, []byte("\n")) < s.asked.height {
+		return 0 // That spares a right program the search.
+	}
+	t, err := readOutput(output, hints{given: s.told.given.over(s.asked), marks: s.told.marks, enough: s.mostSteps})
+	if err != nil || t.printedBoards == nil {
+		return 0
+	}
+	return t.count()
+}
+
+// read reads a program's output, and returns nil if that has no boards. If it
+// returns both a reading and an error, the reading is only the likeliest.
+func (s script) read(output []byte) (*reading, error) {
+	told := s.told
+	if s.answers == nil {
+		return s.readWith(told, output)
+	}
+
+	told.wasAsked = true
+	asLifeWould := told
+	asLifeWould.script = nil
+	asLifeWould.given = told.given.over(s.asked)
+	rd, err := s.readWith(asLifeWould, output)
+	isRight := err == nil && rd != nil && rd.isRight()
+	if isRight || !s.isOwn {
+		return rd, err
+	}
+	// In a grader's own test, the program may have lower limits than life. Given 25 and then
+	// 10 for the size, it may play on 10x10. Only its own refusals can show that.
+	own, ownErr := s.readWith(told, output)
+	if ownErr == nil && own != nil && own.takesOtherGoodAnswers(s.asked) {
+		return own, nil
+	}
+	return rd, err
+}
+
+// takesOtherGoodAnswers reports whether a run has other answers than some, yet none that life would refuse.
+func (rd *reading) takesOtherGoodAnswers(than settings) bool {
+	differs := false
+	for q := range questionCount {
+		if !rd.asks(q) {
+			differs = true
+			continue
+		}
+		if _, refusal := rd.played().after(q, rd.accepted(q)); refusal != nil {
+			return false
+		}
+		differs = differs || rd.answer(q) != than.answer(q)
+	}
+	return differs
+}
+
+// readWith does not count text that cannot be read, if that comes after the steps that are due.
+func (s script) readWith(told instructions, output []byte) (*reading, error) {
+	rd, err := readUpTo(s.mostSteps, told, output)
+	if err != nil && 0 < s.leastSteps && s.leastSteps < s.mostSteps {
+		return readUpTo(s.leastSteps, told, output)
+	}
+	return rd, err
+}
+
+func readUpTo(steps int, told instructions, output []byte) (*reading, error) {
+	told.enough = steps
+	t, err := readOutput(output, told.hints)
+	if err != nil || t.printedBoards == nil {
+		return nil, err
+	}
+	rd, err := choose(t, told)
+	if err != nil {
+		choice := chooser{transcript: t, told: told}
+		return choice.likeliestAnswersOn(t.likeliestRun, t.layouts[0], math.MaxInt64), err
+	}
+	return rd, nil
+}
+
+func readOutput(output []byte, told hints) (*transcript, error) {
+	text, _ := readText(bytes.NewReader(output)) // Reading from memory cannot fail.
+	return readTranscript(text, told)
+}
+
+// Facts about a run.
+
+// isRead reports whether the run has boards, and they are read with certainty.
+func (r *gradedRun) isRead() bool { return r.reading != nil && r.doubt == nil }
+
+// showsTwoBoards does not count an empty board that is shown while setting up.
+func (r *gradedRun) showsTwoBoards() bool {
+	return r.reading != nil && r.reading.steps() > r.reading.emptyBoardsAtFirst()
+}
+
+// showsAStep counts a board that a claim or a final state follows, too. A program
+// whose new board is its old one shows no more than that, and must get its mark.
+func (r *gradedRun) showsAStep() bool {
+	return r.showsTwoBoards() || (r.reading != nil && (r.reading.claim != nil || r.reading.final() != nil))
+}
+
+func (r *gradedRun) showsBothMarks() bool {
+	if r.reading == nil {
+		return false
+	}
+	first := r.reading.board(r.reading.emptyBoardsAtFirst())
+	return 0 < first.population() && first.population() < first.width*first.height
+}
+
+// didNothing is true of a program that has ended well without reading a line or showing a board.
+func (r *gradedRun) didNothing() bool {
+	return r.end == exitedNormally && r.linesRead() == 0 && r.reading == nil
+}
+
+// hasLinesLeft is false once the program has read all its input, after which it may end as it likes.
+func (r *gradedRun) hasLinesLeft() bool { return r.linesRead() < r.lines }
+
+// emptyBoardsAtFirst counts the boards before the first with a live cell. It is 0 if there is no such board.
+func (rd *reading) emptyBoardsAtFirst() int {
+	for i := range rd.boards {
+		if !rd.cells.isEmpty(i) {
+			return i
+		}
+	}
+	return 0
+}
+
+func (rd *reading) isAllDead() bool {
+	for i := range rd.cells.count() {
+		if !rd.cells.isEmpty(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// isRightAndChanging is true only of real boards that are read the right way round.
+func (rd *reading) isRightAndChanging() bool {
+	return rd.wrong == 0 && rd.steps() > 0 && !rd.cells.same(0, 1)
+}
+
+// isHeadedStep0 reports whether the program itself says that the first board is its start.
+func (rd *reading) isHeadedStep0() bool { return rd.firstStep == 0 && rd.hasNumber[0] }
+
+// isStill reports whether the last board repeats the one before it, or the next one should.
+func (rd *reading) isStill() bool {
+	last := rd.lastBoard()
+	repeats := rd.steps() > 0 && rd.cells.same(rd.boards-2, rd.boards-1)
+	return repeats || (rd.wrong == 0 && following(last, rd.rule).equal(last))
+}
+
+// mayEndHere reports whether a program may stop after the last board, by any rule that explains
+// the run. It may if the board has stabilized. And many end as the last cell dies, and show no empty board.
+func (rd *reading) mayEndHere() bool {
+	last := rd.boards - 1
+	isOver := func(r rule) bool { return rd.hasStabilized(r, last) || rd.diesOut(r, last) }
+	return rd.isStill() || isOver(rd.rule) || slices.ContainsFunc(rd.fittingRules(), isOver)
+}
+
+// mostRepeats is how often a program must show a still board again to be said to go on.
+// A right one may show it a second time as a step, and a third as the final state.
+const mostRepeats = 5
+
+// goesOnAt returns the step of the first board that is shown mostRepeats more times before any claim.
+func (rd *reading) goesOnAt() (step int, ok bool) {
+	if rd.claim != nil {
+		return rd.stillFor(mostRepeats, rd.claimAfter+1)
+	}
+	return rd.stillFor(mostRepeats, rd.boards)
+}
