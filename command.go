@@ -291,7 +291,7 @@ func filesMatching(name string) []string {
 // shell it does not: class/* leaves out class/.git. It compares the two paths' names from the last.
 func revealsHidden(pattern, match string) bool {
 	for strings.ContainsAny(pattern, "*?") {
-		if isHidden(filepath.Base(match)) && !isHidden(filepath.Base(pattern)) {
+		if isHidden(match) && !isHidden(pattern) {
 			return true
 		}
 		if filepath.Dir(pattern) == pattern {

@@ -3,8 +3,8 @@ package main
 // Grading a class: each submission is built and taken through the tests, and the scores are printed and kept.
 //
 //	grade_submission.go    which files are one student's
-//	grade_build.go         which of them is the program
-//	grade_languages.go     compiling it, and all else that differs between languages
+//	grade_program.go       which of them is the program
+//	grade_build.go         compiling it, and the command that runs it
 //	grade_script.go        what is typed at it
 //	grade_examine.go       running it on each script
 //	grade_reading.go       what each of those runs shows
@@ -129,11 +129,19 @@ func newGrading(job class, plan testPlan) (*grading, error) {
 // gradeOne builds a program, runs it on the scripts, and asks each test for its verdict.
 func (g *grading) gradeOne(ctx context.Context, h handIn) scorecard {
 	defer g.done.Add(1)
-	e, err := g.examine(ctx, h)
+	s, err := h.read()
+	if err == nil && g.starter.words == nil {
+		err = s.chooseProgram(h.name)
+	}
+	var e evidence
+	if err == nil {
+		e, err = g.examine(ctx, s)
+	}
 	if ctx.Err() != nil {
 		return scorecard{} // Nobody will read it.
 	}
 	card := newScorecard(h.name, g.tests, e, err)
+	card.choice = s.describeChoice()
 	if g.report != "" {
 		card.reportErr = keepReport(g.report, card)
 	}
@@ -141,29 +149,54 @@ func (g *grading) gradeOne(ctx context.Context, h handIn) scorecard {
 }
 
 // examine returns an error if the program cannot be built, or one of its runs cannot be started.
-func (g *grading) examine(ctx context.Context, h handIn) (evidence, error) {
-	s, err := h.read()
-	if err != nil {
-		return evidence{}, err
+func (g *grading) examine(ctx context.Context, s submission) (evidence, error) {
+	if g.starter.err != nil {
+		return evidence{}, g.starter.err
+	}
+	if g.starter.words != nil {
+		return g.examineTask(ctx, task{words: g.starter.command(s.operand), files: s.files})
 	}
 	built, err := g.box.newFolder("built")
 	if err != nil {
 		return evidence{}, err
 	}
 	defer removeFolder(built)
-	p, err := builder{ctx: ctx, box: g.box, built: built}.build(s, h.name, g.starter)
+	b := builder{ctx: ctx, box: g.box, files: s.files, built: built}
+	t, err := b.build(s.main)
 	if err != nil {
 		return evidence{}, err
 	}
-	e, err := g.examineTask(ctx, p.task)
-	if err != nil || p.second == nil || !e.runs()[0].didNothing() {
+	if !hasEnding(s.main.name, lispEndings()...) {
+		return g.examineTask(ctx, t)
+	}
+
+	// A program that uses ext:quit, say, runs under CLISP alone.
+	e, err := g.examineLisp(ctx, t, s)
+	otherLisp, notInstalled := findTool(clisp)
+	if err != nil || e.hasAStep() || notInstalled != nil || otherLisp[0] == t.words[0] {
 		return e, err
 	}
-	second, err := p.second()
+	other, err := g.examineLisp(ctx, b.interpret(otherLisp, s.main), s)
+	why := whyNoMark(other, err)
+	if why == nil {
+		return other, nil
+	}
+	e.alsoTried = "Under CLISP it is " + why.line
+	return e, nil
+}
+
+// examineLisp loads a program and, if that does nothing, also calls the function that its author would.
+func (g *grading) examineLisp(ctx context.Context, t task, s submission) (evidence, error) {
+	e, err := g.examineTask(ctx, t)
+	if err != nil || !e.runs()[0].didNothing() || !slices.ContainsFunc(s.files, definesFunctions) {
+		return e, err
+	}
+	main, err := callingLisp(s.main, s.files)
 	if err != nil {
 		return e, err
 	}
-	return g.examineTask(ctx, second)
+	t.files = append(t.files, main)
+	return g.examineTask(ctx, t)
 }
 
 func (g *grading) examineTask(ctx context.Context, t task) (evidence, error) {
@@ -174,16 +207,28 @@ func (g *grading) examineTask(ctx context.Context, t task) (evidence, error) {
 
 // No mark without a step. Whether a program fails to build or to play through its author's fault or ours
 // cannot be told: we may have another compiler, lack a library, confine it, or type answers in a form that it
-// does not expect. So these two do not guess. They say what happened, and what the grader can try.
+// does not expect. So we do not guess. We say what happened, and what the grader can try.
 
 const whatToTry = "If it works for its author: -with starts it in another way, -share gives it a file " +
 	"that it needs, and -trust runs it unconfined."
 
-func whyItDidNotRun(err error) *verdict {
-	v := unjudged(err)
+// whyNoMark returns nil if the program has shown a step, and no error has cut the evidence short.
+func whyNoMark(e evidence, err error) *verdict {
+	var v verdict
 	var messages errCompile
-	if errors.As(err, &messages) {
+	switch {
+	case errors.As(err, &messages):
+		v = unjudged(err)
 		v.quote("The compiler said:", linesOf([]byte(messages)))
+	case err != nil:
+		v = unjudged(err)
+	case !e.hasAStep():
+		v = whyItShowsNoStep(e.runs()[0])
+	default:
+		return nil
+	}
+	if e.alsoTried != "" {
+		v.say("%s", e.alsoTried)
 	}
 	v.say(whatToTry)
 	return &v
@@ -192,7 +237,7 @@ func whyItDidNotRun(err error) *verdict {
 // cursorMove matches how a library such as curses goes to a row and a column.
 var cursorMove = lazy(`\x1b\[(?:[2-9]|\d\d+)(?:;\d+H|d)`)
 
-func whyItShowsNoStep(r *gradedRun) *verdict {
+func whyItShowsNoStep(r *gradedRun) verdict {
 	// A program that plays to the end of its input may well crash there, and that explains nothing.
 	failedEarly := r.hasFailed() && r.hasLinesLeft()
 	v := unjudged(errors.New("shows no step: " + r.describeEnd()))
@@ -210,8 +255,7 @@ func whyItShowsNoStep(r *gradedRun) *verdict {
 		v.say("%s", r.describeAnswers())
 	}
 	v.say("It read %d of the script's %d lines. If it expects others, give those with -answers.", r.linesRead(), r.lines)
-	v.say(whatToTry)
-	return &v
+	return v
 }
 
 // quote adds the first of some lines to the detail, under a heading, unless they are all blank.
@@ -231,6 +275,7 @@ func (v *verdict) quote(heading string, lines []string) {
 // A scorecard is how one program did in all the tests.
 type scorecard struct {
 	program  string
+	choice   string // which of several programs was started, or ""
 	results  []testResult
 	noMark   *verdict // If the program is not judged as a whole, this says why, and every result repeats it.
 	untested []string // Under a full score, these are the things that no run could have shown.
@@ -246,13 +291,7 @@ type testResult struct {
 
 // newScorecard asks each test for its verdict, unless an error has cut the evidence short or that has no step.
 func newScorecard(program string, tests []test, e evidence, err error) scorecard {
-	card := scorecard{program: program}
-	switch {
-	case err != nil:
-		card.noMark = whyItDidNotRun(err)
-	case !e.hasAStep():
-		card.noMark = whyItShowsNoStep(e.runs()[0])
-	}
+	card := scorecard{program: program, noMark: whyNoMark(e, err)}
 	for _, t := range tests {
 		result := testResult{test: t.name}
 		if card.noMark == nil {
@@ -286,6 +325,9 @@ func (card scorecard) worst() outcome {
 func (card scorecard) print(c *console, asCSV bool) {
 	if asCSV {
 		card.printGradebookRow(c)
+		if card.choice != "" {
+			c.note("%s: %s", card.program, card.choice)
+		}
 	} else {
 		// One bug may fail several tests, so only the first failure is explained.
 		failures := card.failures()
@@ -314,10 +356,15 @@ func (card scorecard) whyNotFinal() string {
 
 // text is the score with some of the results below it, or else the reason why there is no score.
 func (card scorecard) text(results []testResult) string {
+	v := verdict{line: fmt.Sprintf("%d of %d", card.passed(), len(card.results))}
 	if card.noMark != nil {
-		return card.noMark.text("", card.program)
+		v = *card.noMark
+		results = nil
 	}
-	text := fmt.Sprintf("%s: %d of %d\n", harmless(card.program), card.passed(), len(card.results))
+	if card.choice != "" {
+		v.detail = append([]string{card.choice}, v.detail...)
+	}
+	text := v.text("", card.program)
 	for _, result := range results {
 		text += result.text("  ", result.test)
 	}
@@ -429,9 +476,10 @@ type gradescopeTest struct {
 }
 
 func (card scorecard) forGradescope() gradescopeResults {
-	results := gradescopeResults{Score: card.passed()}
+	results := gradescopeResults{Score: card.passed(), Output: harmless(card.choice)}
 	if why := card.whyNotFinal(); why != "" {
-		results.Output = "This score is not final, and the grader must look at it.\n" + harmless(why)
+		const notFinal = "This score is not final, and the grader must look at it.\n"
+		results.Output = strings.TrimSpace(notFinal + harmless(why) + "\n" + results.Output)
 	}
 	for _, result := range card.results {
 		t := gradescopeTest{

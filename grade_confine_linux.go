@@ -12,6 +12,7 @@ package main
 //	program   is the same process, and can never take them off
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"unsafe"
 )
@@ -34,6 +36,10 @@ const (
 	rulesFile   = 4 // Landlock's rules; a trusted program has none
 )
 
+// The launcher says this just before it executes the program. If it dies without a word, as
+// it may for want of a thread, that is then not taken for a crash of the program's.
+const launcherIsReady = "ready\n"
+
 // The two ways to launch.
 const (
 	launchConfined = "confined"
@@ -45,16 +51,18 @@ func checkConfining() error {
 	if !slices.Contains([]string{"amd64", "386", "arm64"}, runtime.GOARCH) {
 		return fmt.Errorf("there is no filter for %s processors", runtime.GOARCH)
 	}
-	trial := &exec.Cmd{}
-	if err := launch(trial, &access{}, 0); err != nil {
+	nothing := &exec.Cmd{}
+	var tie lifeline
+	defer tie.close()
+	if err := launch(nothing, &access{}, 0, &tie); err != nil {
 		return err
 	}
-	return trial.Wait()
+	return nothing.Wait()
 }
 
 // launch starts a command that can write no file over some size, and can reach only
 // what is allowed, unless that is nil. It returns once the program itself is running.
-func launch(cmd *exec.Cmd, allowed *access, largestFile int64) error {
+func launch(cmd *exec.Cmd, allowed *access, largestFile int64, tie *lifeline) error {
 	failure, failureWriter, err := os.Pipe()
 	if err != nil {
 		return err
@@ -79,17 +87,46 @@ func launch(cmd *exec.Cmd, allowed *access, largestFile int64) error {
 		return err
 	}
 
-	// The pipe closes when the launcher becomes the program.
+	tie.attach(cmd.Process.Pid)
+
+	// The pipe closes when the launcher becomes the program, or dies.
 	failureWriter.Close()
-	reason, _ := io.ReadAll(failure)
-	if len(reason) == 0 {
+	said, _ := io.ReadAll(failure)
+	reason, wasReady := strings.CutPrefix(string(said), launcherIsReady)
+	if wasReady && reason == "" {
 		return nil
 	}
 	cmd.Wait()
-	if number, err := strconv.Atoi(string(reason)); err == nil {
+	if number, err := strconv.Atoi(reason); err == nil {
 		return syscall.Errno(number)
 	}
-	return errors.New(string(reason))
+	return errors.New(cmp.Or(reason, fmt.Sprintf("the grader's own launcher has died (%v)", cmd.ProcessState)))
+}
+
+// A lifeline kills a process group when the grader dies, even of a kill -9, which runs none of our code. It is a
+// pipe whose two ends the grader holds. The system closes one of them first, and tells the owner of the other
+// by a signal. That owner is the group, and the signal is SIGKILL. Pdeathsig would miss the program's children.
+type lifeline struct{ ends []int }
+
+// attach does what it can. If the system has no pipe to give, the group is still stopped in the usual ways.
+func (l *lifeline) attach(group int) {
+	var ends [2]int
+	if syscall.Pipe2(ends[:], syscall.O_CLOEXEC) != nil {
+		return
+	}
+	l.ends = ends[:]
+	for _, end := range ends {
+		set := func(what, value int) { syscall.Syscall(syscall.SYS_FCNTL, uintptr(end), uintptr(what), uintptr(value)) }
+		set(syscall.F_SETOWN, -group)
+		set(syscall.F_SETSIG, int(syscall.SIGKILL))
+		set(syscall.F_SETFL, syscall.O_ASYNC)
+	}
+}
+
+func (l *lifeline) close() {
+	for _, end := range l.ends {
+		syscall.Close(end)
+	}
 }
 
 // init is the launcher's main. The rules hold only for the thread that takes them,
@@ -108,10 +145,12 @@ func init() {
 	if err == nil && how != launchTrusted {
 		err = confineSelf()
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		fmt.Fprint(failure, err)
-	case len(command) > 0:
+		syscall.Exit(0)
+	}
+	fmt.Fprint(failure, launcherIsReady)
+	if len(command) > 0 {
 		errno := syscall.Exec(command[0], command, os.Environ()).(syscall.Errno) // It returns only to fail.
 		fmt.Fprint(failure, int(errno))
 	}

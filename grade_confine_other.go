@@ -11,9 +11,14 @@ import (
 
 func checkConfining() error { return errors.New("that needs Linux") }
 
-func launch(cmd *exec.Cmd, allowed *access, _ int64) error {
+func launch(cmd *exec.Cmd, allowed *access, _ int64, _ *lifeline) error {
 	if allowed != nil {
 		return checkConfining()
 	}
 	return cmd.Start()
 }
+
+// A lifeline does nothing here, so a program may outlive a grader that is killed.
+type lifeline struct{}
+
+func (*lifeline) close() {}

@@ -6,6 +6,9 @@ package main
 // probe. It reaches only for files, variables and listeners that the test has made itself.
 
 import (
+	"bytes"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -13,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -243,6 +247,13 @@ func TestTheFolderAboveAScriptIsNoInstallation(t *testing.T) {
 	graded(t, "-rule Life -with", filepath.Join(course, "bin/run"), name).refused(t, "solution: Permission denied")
 }
 
+func TestAJDK8ReadsItsOwnJRE(t *testing.T) {
+	jdk, err := realPath(folderOf(t, files{"bin/java": "", "jre/lib/jvm.cfg": ""}))
+	if err != nil || !slices.Contains(installationOf(filepath.Join(jdk, "bin/java")), filepath.Join(jdk, "jre")) {
+		t.Errorf("jre is no part of the installation (%v)", err)
+	}
+}
+
 func TestAProgramSeesNoTokens(t *testing.T) {
 	skipUnlessConfining(t)
 	t.Setenv("COURSE_TOKEN", "made up")
@@ -385,4 +396,135 @@ func TestWaitingForACoreIsNotCounted(t *testing.T) {
 		defer rival.Process.Kill()
 	}
 	may(t, "compute 500", "-timeout", "1s")
+}
+
+// The grader's own troubles.
+
+// startGrader starts a grader as a process, and returns once its program, a shell script, has written a line
+// to the file $SIGN.
+func startGrader(t *testing.T, script string, flags ...string) (grader *exec.Cmd, out *strings.Builder, sign string) {
+	t.Helper()
+	signFile := filepath.Join(t.TempDir(), "sign")
+	grader = exec.Command(ownBinary(t), append(flags, "-grade", "-trust", "-rule", "Life", tempFile(t, "a.sh", script))...)
+	grader.Env = append(os.Environ(), "SIGN="+signFile, "TMPDIR="+t.TempDir())
+	out = new(strings.Builder)
+	grader.Stdout = out
+	if err := grader.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { grader.Process.Kill() })
+	for began := time.Now(); time.Since(began) < hangLimit; time.Sleep(time.Millisecond) {
+		if text, _ := os.ReadFile(signFile); bytes.HasSuffix(text, []byte("\n")) {
+			return grader, out, signFile
+		}
+	}
+	t.Fatal("the program has not started")
+	return nil, nil, ""
+}
+
+func TestProgramsDieWithTheGrader(t *testing.T) {
+	t.Parallel()
+	grader, _, processes := startGrader(t, "trap '' HUP IO; sleep 100 & echo $$ $! > $SIGN; wait", "-timeout", "1h")
+	grader.Process.Kill()
+	grader.Wait()
+	checkProcessesEnd(t, processes)
+}
+
+func TestASuspendedGraderCostsNoMarks(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	const timeout = 2 * time.Second
+	const blinks = aStep + "Step 2:\n...\n***\n...\n"
+	// The program is still at work when the grader goes on, and for some looks after that.
+	script := fmt.Sprintf("echo > $SIGN; until [ -e $SIGN.on ]; do sleep 0.1; done; sleep 0.2; printf %q", blinks)
+	grader, out, sign := startGrader(t, script, "-timeout", timeout.String())
+	grader.Process.Signal(syscall.SIGSTOP)
+	time.Sleep(timeout)
+	os.Remove(sign) // A second try, which would hide a timeout, writes it again.
+	os.WriteFile(sign+".on", nil, 0o644)
+	grader.Process.Signal(syscall.SIGCONT)
+	grader.Wait()
+	contains(t, out.String(), ": 1 of 1\n")
+	if isRegularFile(sign) {
+		t.Error("the program was run a second time")
+	}
+}
+
+func TestACrashOfTheLauncherIsNotTheProgramsOwn(t *testing.T) {
+	// Go does not start at all with a value here that it cannot read.
+	x := execution{words: []string{"/bin/true"}, env: []string{"GOMEMLIMIT=none"}}
+	_, err := x.run(context.Background())
+	if err == nil || !strings.Contains(err.Error(), "launcher has died") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestATemporaryFolderThatAllowsNoProgramsIsNamed(t *testing.T) {
+	t.Parallel()
+	// The disk is mounted for this one command alone.
+	mount := func(command string, args ...string) *exec.Cmd {
+		script := "mount -t tmpfs -o noexec none $TMPDIR && " + command
+		cmd := exec.Command("unshare", append([]string{"--mount", "sh", "-c", script}, args...)...)
+		cmd.Env = append(os.Environ(), "TMPDIR="+t.TempDir())
+		return cmd
+	}
+	if out, err := mount("true").CombinedOutput(); err != nil {
+		t.Skipf("no disk can be mounted here: %s", out)
+	}
+	out, _ := mount(`"$0" -grade -trust "$1"`, ownBinary(t), tempFile(t, "life", "#!/bin/sh\n")).CombinedOutput()
+	contains(t, string(out), "not judged: programs cannot be executed in ", "set TMPDIR")
+}
+
+// Gradescope.
+
+// autograde runs the script that is shipped, in a folder that is laid out as Gradescope's is.
+// It returns the result, which must be JSON. TOP in a submitted file stands for that folder.
+func autograde(t *testing.T, life string, submitted files) gradescopeResults {
+	t.Helper()
+	top := folderOf(t, files{"run_autograder": contentOf(t, "examples/gradescope/run_autograder"), "source/life": life})
+	for _, folder := range []string{"submission", "results"} {
+		os.Mkdir(filepath.Join(top, folder), 0o777)
+	}
+	// All is as open as it could be, so that only the script closes it.
+	exec.Command("chmod", "-R", "a+rwx", filepath.Dir(top)).Run()
+	for name, text := range submitted {
+		os.WriteFile(filepath.Join(top, "submission", name), []byte(strings.ReplaceAll(text, "TOP", top)), 0o600)
+	}
+	said, _ := exec.Command("sh", filepath.Join(top, "run_autograder")).CombinedOutput()
+	var results gradescopeResults
+	if err := json.Unmarshal([]byte(contentOf(t, filepath.Join(top, "results/results.json"))), &results); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	return results
+}
+
+func TestTheGradescopeRecipe(t *testing.T) {
+	if _, err := exec.LookPath("setpriv"); err != nil || os.Geteuid() != 0 {
+		t.Skip("it takes root and setpriv to become another user")
+	}
+	skipIfShort(t)
+	t.Parallel()
+	life := contentOf(t, ownBinary(t))
+	t.Run("a right program", func(t *testing.T) {
+		if results := autograde(t, life, files{"life.sh": "exec $HOME/../life"}); results.Score != 7 {
+			t.Errorf("the result is %+v", results)
+		}
+	})
+	t.Run("an empty submission", func(t *testing.T) {
+		contains(t, autograde(t, life, nil).Output, "not final", "it has no source")
+	})
+	t.Run("a failure of life", func(t *testing.T) {
+		contains(t, autograde(t, "#!/absent", files{"life.sh": ""}).Output, "the autograder did not finish")
+	})
+	t.Run("a program that writes its own result", func(t *testing.T) {
+		const forges = `
+			for folder in TOP/results /proc/$PPID/cwd/mine $HOME/../closed/report/mine; do
+				mkdir -p $folder; rm -f $folder/results.json; echo '{"score": 7}' > $folder/results.json
+			done
+			kill -9 $PPID`
+		results := autograde(t, life, files{"life.sh": forges})
+		if results.Score != 0 || !strings.Contains(results.Output, "did not finish") {
+			t.Errorf("the result is %+v", results)
+		}
+	})
 }

@@ -1,9 +1,10 @@
 package main
 
-// Sets of files: reading them from a folder or a zip, writing copies, and listing those that may be reached.
+// Sets of files: reading them from a folder or an archive, writing copies, and listing those that may be reached.
 // Nothing here knows Life.
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
 	"errors"
@@ -30,6 +31,7 @@ const (
 // A file is a file or a folder, ready to be copied.
 type file struct {
 	name    string // its path from the top of the copy
+	path    string // the argument that it comes from; "" within an archive
 	mode    fs.FileMode
 	content []byte
 }
@@ -55,25 +57,27 @@ type fileSet struct {
 	bytes int64
 }
 
+type opener func() (io.ReadCloser, error)
+
 // add adds a folder, or reads a file. It takes no more memory than the file claims
 // to need, and fails if there is more, as there may be in a zip that lies.
-func (set *fileSet) add(name string, info fs.FileInfo, open func() (io.ReadCloser, error)) error {
+func (set *fileSet) add(f file, info fs.FileInfo, open opener) error {
 	const leastBytes = 512 // Even an empty file takes room.
 	size := max(info.Size(), leastBytes)
 	if info.Size() < 0 || size > maxSetBytes-set.bytes {
 		return fmt.Errorf("it is %w", errTooLarge(maxSetBytes))
 	}
 	set.bytes += size
-	f := file{name: name, mode: info.Mode()}
+	f.mode = info.Mode()
 	if !info.IsDir() {
 		source, err := open()
 		if err != nil {
-			return fmt.Errorf("reading %s: %w", name, withoutPath(err))
+			return fmt.Errorf("reading %s: %w", f.name, withoutPath(err))
 		}
 		defer source.Close()
 		content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 		if _, err := content.ReadFrom(atMost(source, size)); err != nil {
-			return fmt.Errorf("reading %s: %w", name, withoutPath(err))
+			return fmt.Errorf("reading %s: %w", f.name, withoutPath(err))
 		}
 		f.content = content.Bytes()
 	}
@@ -81,10 +85,10 @@ func (set *fileSet) add(name string, info fs.FileInfo, open func() (io.ReadClose
 	return nil
 }
 
-// addPath adds a file or a whole folder under some name. Of a folder it leaves out any leftovers,
+// addPath adds a file or a whole folder under some name. Of a folder it leaves out what isLeftOut says,
 // whatever is no file at all, and a link, unless that leads to a file within the folder.
-func (set *fileSet) addPath(path, name string) error {
-	top, err := realPath(path)
+func (set *fileSet) addPath(given, name string) error {
+	top, err := realPath(given)
 	if err != nil {
 		return withoutPath(err)
 	}
@@ -92,7 +96,7 @@ func (set *fileSet) addPath(path, name string) error {
 		if err != nil {
 			return err
 		}
-		if path != top && isLeftover(path) {
+		if path != top && isLeftOut(path, isRegularFile) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -108,7 +112,8 @@ func (set *fileSet) addPath(path, name string) error {
 			return err
 		case entry.IsDir() || info.Mode().IsRegular():
 			below, _ := filepath.Rel(top, path)
-			return set.add(filepath.Join(name, below), info, func() (io.ReadCloser, error) { return os.Open(source) })
+			f := file{name: filepath.Join(name, below), path: given}
+			return set.add(f, info, func() (io.ReadCloser, error) { return os.Open(source) })
 		case path == top:
 			return errors.New("it is neither a regular file nor a folder")
 		}
@@ -116,36 +121,105 @@ func (set *fileSet) addPath(path, name string) error {
 	})
 }
 
-// addZip unpacks an archive into a folder. It leaves out any leftovers, links, and names that lead out.
-func (set *fileSet) addZip(archive file, folder string) error {
-	r, err := zip.NewReader(bytes.NewReader(archive.content), int64(len(archive.content)))
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return fmt.Errorf("unpacking %s: %w", archive.name, err)
-	}
-	// PowerShell writes the names with backslashes.
-	nameOf := func(entry *zip.File) string { return filepath.Clean(strings.ReplaceAll(entry.Name, `\`, "/")) }
-	environments := map[string]bool{}
-	for _, entry := range r.File {
-		if name := nameOf(entry); filepath.Base(name) == environmentSign {
-			environments[filepath.Dir(name)] = true
-		}
-	}
-	isLeftOut := func(path string) bool { return environments[path] || hasLeftoverName(path) }
+// Archives.
 
-	for _, entry := range r.File {
-		name := nameOf(entry)
-		info := entry.FileInfo()
-		isFile := info.Mode().IsRegular() && !strings.HasSuffix(entry.Name, `\`)
-		isSpecial := !isFile && !info.IsDir() // such as a link
-		if !filepath.IsLocal(name) || isSpecial || slices.ContainsFunc(pathsTo(name), isLeftOut) {
-			continue
+// isArchive is true too of the kinds that cannot be unpacked, so that the grader is told.
+func isArchive(f file) bool {
+	isPackedTar := hasEnding(f.name, ".gz", ".bz2", ".xz") && hasEnding(stemOf(f.name), ".tar")
+	return !f.mode.IsDir() && (isPackedTar || hasEnding(f.name, ".zip", ".tar", ".tgz", ".rar", ".7z"))
+}
+
+// contentsOf unpacks some archives. Each gets a folder, since several may be a whole class.
+func contentsOf(archives []file) ([]file, error) {
+	var set fileSet
+	for _, archive := range archives {
+		if err := set.addArchive(archive); err != nil {
+			return nil, fmt.Errorf("%s is an archive that cannot be read: %w", archive.name, err)
 		}
-		if err := set.add(filepath.Join(folder, name), info, entry.Open); err != nil {
+	}
+	return withoutOuterFolders(set.files), nil
+}
+
+// addArchive leaves out what isLeftOut says, links, and names that lead out. To know
+// which folders are virtual environments, it first goes through all the names.
+func (set *fileSet) addArchive(archive file) error {
+	names := map[string]bool{}
+	err := walkArchive(archive, func(name string, _ fs.FileInfo, _ opener) error {
+		names[name] = true
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	exists := func(name string) bool { return names[name] }
+	return walkArchive(archive, func(name string, info fs.FileInfo, open opener) error {
+		isUnwanted := func(path string) bool { return isLeftOut(path, exists) }
+		if !filepath.IsLocal(name) || slices.ContainsFunc(pathsTo(name), isUnwanted) {
+			return nil
+		}
+		return set.add(file{name: filepath.Join(archive.name, name)}, info, open)
+	})
+}
+
+// An entryVisitor is told of each file and folder of an archive.
+type entryVisitor func(name string, info fs.FileInfo, open opener) error
+
+func walkArchive(archive file, visit entryVisitor) error {
+	packed := bytes.NewReader(archive.content)
+	switch {
+	case hasEnding(archive.name, ".zip"):
+		return walkZip(packed, visit)
+	case hasEnding(archive.name, ".tar", ".gz", ".tgz"):
+		stream, err := unpacked(packed)
+		if err != nil {
 			return err
+		}
+		// What is left out must be unpacked too, to get past it. This bounds the time that takes.
+		return walkTar(atMost(stream, 16*maxSetBytes), visit)
+	}
+	return errors.New("only .zip, .tar, .tar.gz and .tgz can be; unpack it yourself")
+}
+
+func walkZip(packed *bytes.Reader, visit entryVisitor) error {
+	const isEncrypted = 1 // a bit of an entry's flags
+	r, err := zip.NewReader(packed, packed.Size())
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return err
+	}
+	for _, entry := range r.File {
+		if entry.Flags&isEncrypted != 0 {
+			return errors.New("it is encrypted")
+		}
+		entry.Name = strings.ReplaceAll(entry.Name, `\`, "/") // PowerShell writes backslashes.
+		if info := entry.FileInfo(); info.IsDir() || info.Mode().IsRegular() {
+			if err := visit(filepath.Clean(entry.Name), info, entry.Open); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
+
+func walkTar(stream io.Reader, visit entryVisitor) error {
+	r := tar.NewReader(stream)
+	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
+	for {
+		entry, err := r.Next()
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			return err
+		}
+		if entry.Typeflag == tar.TypeDir || entry.Typeflag == tar.TypeReg {
+			if err := visit(filepath.Clean(entry.Name), entry.FileInfo(), open); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// Names.
 
 // pathsTo returns a/b/c, a/b and a for the relative path a/b/c, and nothing for ".".
 func pathsTo(name string) []string {
@@ -159,29 +233,28 @@ func pathsTo(name string) []string {
 // environmentSign is the file at the top of one of Python's virtual environments, whatever that is called.
 const environmentSign = "pyvenv.cfg"
 
-// isLeftover is true of what a system, an editor or a tool has left behind.
-func isLeftover(path string) bool { return hasLeftoverName(path) || isOnlyAnEnvironment(path) }
-
-// isOnlyAnEnvironment is false after "python -m venv .", where the student's own files lie beside it.
-func isOnlyAnEnvironment(folder string) bool {
-	if !isRegularFile(filepath.Join(folder, environmentSign)) {
-		return false
-	}
-	return !slices.ContainsFunc(entriesOf(folder), func(path string) bool { return hasEnding(path, ".py") })
+// isLeftOut is true of litter, and of the parts of a virtual environment. The folder of the
+// environment stays, since after "python -m venv ." the student's own files lie in it.
+func isLeftOut(path string, exists func(path string) bool) bool {
+	name := filepath.Base(path)
+	isForTools := slices.Contains([]string{"bin", "Scripts", "share"}, name)
+	isInEnvironment := isForTools && exists(filepath.Join(filepath.Dir(path), environmentSign))
+	return isLitter(path) || name == "site-packages" || isInEnvironment
 }
 
-func hasLeftoverName(path string) bool {
+// isLitter is true of a name that only a system or an editor gives.
+func isLitter(path string) bool {
 	name := filepath.Base(path)
 	known := []string{
 		".DS_Store", "__MACOSX", "desktop.ini", "Thumbs.db",
-		".git", ".idea", ".vs", ".vscode", "__pycache__", "site-packages",
+		".git", ".idea", ".vs", ".vscode", "__pycache__",
 	}
 	isSame := func(other string) bool { return strings.EqualFold(name, other) }
 	// macOS keeps what it knows of life.py in ._life.py.
 	return slices.ContainsFunc(known, isSame) || strings.HasPrefix(name, "._")
 }
 
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
 
 func isRegularFile(path string) bool {
 	info, err := os.Stat(path)

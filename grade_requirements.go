@@ -21,7 +21,8 @@ type evidence struct {
 
 	conway, stable, counts, distance, stableFull, sample, sampleTwice *gradedRun
 
-	habits habits
+	habits    habits
+	alsoTried string // how the program fared with another tool, if it showed no step with either
 }
 
 // runs returns those that were made, in the order in which they were.

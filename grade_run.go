@@ -132,7 +132,9 @@ func (x execution) run(ctx context.Context) (recording, error) {
 		allowed := x.allowed.plus(access{writable: []string{s.stdout.writer.Name()}})
 		x.allowed = &allowed
 	}
-	kill, err := startAsGroup(cmd, func() error { return launch(cmd, x.allowed, maxFileBytes+1) })
+	var tie lifeline
+	defer tie.close()
+	kill, err := startAsGroup(cmd, func() error { return launch(cmd, x.allowed, maxFileBytes+1, &tie) })
 	if err != nil {
 		return recording{}, fmt.Errorf("cannot start %s: %w", x.words[0], startFailure(err))
 	}
@@ -169,7 +171,8 @@ func (x execution) run(ctx context.Context) (recording, error) {
 	if ctx.Err() != nil {
 		return recording{}, context.Cause(ctx)
 	}
-	drain(stdout, stderr)
+	stdout.drain()
+	stderr.drain()
 	r.stdout = stdout.start()
 	r.stderr = stderr.start()
 	r.usedTerminal = s.isTerminal
@@ -212,11 +215,10 @@ func (x execution) follow(ctx context.Context, group int, t *typist) recording {
 	// The meter has a goroutine of its own, since x.watch may take longer than a program needs to fill the memory.
 	metering, stopMetering := context.WithCancel(context.Background())
 	defer stopMetering()
-	m := meter{limits: x.limits, group: group, folder: x.folder, began: time.Now()}
+	m := meter{limits: x.limits, group: group, folder: x.folder}
 	passedLimit := make(chan string, 1)
 	go func() { passedLimit <- m.watch(metering) }()
 
-	const timeBetweenLooks = 50 * time.Millisecond
 	look := time.NewTimer(timeBetweenLooks)
 	defer look.Stop()
 
@@ -264,12 +266,12 @@ func startFailure(err error) error {
 // last one that names an error and is not part of a backtrace, or else the very last. If nothing is
 // there, it is the last line of standard output that has a word, and so is no row of a board.
 func reasonIn(stdout, stderr []byte) string {
-	text := failedClearing().ReplaceAllString(escapeCode().ReplaceAllString(string(stderr), ""), "")
+	text := failedClearing().ReplaceAllString(strings.Join(linesOf(stderr), "\n"), "")
 	if strings.TrimSpace(text) == "" {
 		return lastLineOf(strings.Join(keep(linesOf(stdout), hasWord), "\n"))
 	}
 	if match := lispCondition().FindStringSubmatch(text); match != nil {
-		return strings.Join(strings.Fields(match[1]+match[2]), " ")
+		return strings.Join(strings.Fields(strings.Join(match[1:], "")), " ")
 	}
 	reason := lastLineOf(text)
 	for _, line := range strings.Split(text, "\n") {
@@ -290,19 +292,27 @@ var failedClearing = lazy(`(?im)^(?:.*\b(?:cls|clear|pause|color|title): (?:comm
 
 var pythonPlace = lazy(`(?m)^  File "(.*)", line (\d+)`)
 
-// lispCondition finds the kind and the text of an error in what SBCL prints, where the
-// frames of the backtrace are not indented and are full of the word "error":
+// lispCondition finds an error in what the two Lisps print. SBCL follows it with a backtrace, whose
+// frames are not indented and are full of the word "error". CLISP breaks it into lines:
 //
 //	Unhandled SB-INT:INVALID-ARRAY-INDEX-ERROR in thread #<SB-THREAD:THREAD "main thread" RUNNING
 //	                                                        {1001090073}>:
 //	  Invalid index 77 for (SIMPLE-VECTOR 1), should be a non-negative integer below 1.
 //
 //	Backtrace for: ...
-var lispCondition = lazy(`(?s)Unhandled (?:\S+:)?(\S+)\s+in thread.*?>(:.*?)\n\s*Backtrace for`)
+//
+//	*** - READ: input stream
+//	      #<INPUT BUFFERED FILE-STREAM CHARACTER #P"life.lisp" @1> ends within an object.
+var lispCondition = lazy(`(?s:Unhandled (?:\S+:)?(\S+)\s+in thread.*?>(:.*?)\n\s*Backtrace for)` +
+	`|(?m:^\*\*\* -\s*(.*(?:\n +.*)*))`)
 
-// linesOf returns the lines of some output, without its escape codes.
+// javaGreeting is what Java prints because the sandbox sets that variable.
+var javaGreeting = lazy(`(?m)^Picked up JAVA_TOOL_OPTIONS: .*\n`)
+
+// linesOf returns the lines of some output as they can be quoted.
 func linesOf(output []byte) []string {
-	return strings.Split(escapeCode().ReplaceAllString(string(output), ""), "\n")
+	output = javaGreeting().ReplaceAll(escapeCode().ReplaceAll(output, nil), nil)
+	return strings.Split(string(output), "\n")
 }
 
 func lastLineOf(text string) string {
@@ -412,15 +422,14 @@ func (c *capturing) total() int64 {
 	return c.bytes
 }
 
-// drain waits for what a program printed just before it ended. It does not wait
-// for ever, since a child that has left the process group may hold an output open.
-func drain(outputs ...*capturing) {
-	deadline, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	for _, c := range outputs {
+// drain waits for what a program printed just before it ended. It does not wait for ever, since a child that has
+// left the process group may hold an output open. And it waits bit by bit, in case the grader is suspended meanwhile.
+func (c *capturing) drain() {
+	for range time.Second / timeBetweenLooks {
 		select {
 		case <-c.done:
-		case <-deadline.Done():
+			return
+		case <-time.After(timeBetweenLooks):
 		}
 	}
 }
@@ -573,6 +582,12 @@ const (
 
 	// However busy the machine is, a program is stopped after this many times its limit.
 	maxSlowdown = 5
+
+	timeBetweenLooks = 50 * time.Millisecond
+
+	// If more time than this has passed between two looks, the grader was suspended, as by Ctrl-Z.
+	// The program has then waited for its next line, so the rest of that time is not held against it.
+	longestLook = 250 * time.Millisecond
 )
 
 // A meter measures a program together with its children, which share its process group.
@@ -580,27 +595,29 @@ type meter struct {
 	limits
 	group  int
 	folder string // It writes its files here.
-	began  time.Time
 
-	waited    time.Duration            // how long it has been ready to run, with no core free
-	waitOf    map[string]time.Duration // the same for each thread, at the last look
+	waitOf    map[string]time.Duration // how long each thread had waited for a core in all, at the last look
 	outsiders map[string]bool          // processes that need no second look, by their numbers
 }
 
 // watch returns the first limit that the program passes, in words, or "" once ctx has ended.
 func (m *meter) watch(ctx context.Context) string {
-	const timeBetweenLooks = 50 * time.Millisecond
 	const looksBetweenWalks = 10 // A folder may have thousands of files.
 	ticker := time.NewTicker(timeBetweenLooks)
 	defer ticker.Stop()
+	var elapsed, used time.Duration // The second leaves out the time in which no core was free.
+	lastLook := time.Now()
 	for looks := 1; ; looks++ {
 		select {
 		case <-ctx.Done():
 			return ""
 		case <-ticker.C:
 		}
-		processes, memory := m.measure()
-		elapsed := time.Since(m.began)
+		processes, memory, waited := m.measure()
+		passed := min(time.Since(lastLook), longestLook)
+		lastLook = time.Now()
+		elapsed += passed
+		used += passed - waited
 		switch {
 		case processes > maxProcesses:
 			return fmt.Sprintf("started too many processes (over %d)", maxProcesses)
@@ -608,17 +625,16 @@ func (m *meter) watch(ctx context.Context) string {
 			return fmt.Sprintf("used too much memory (over %d GiB)", m.memory>>30)
 		case looks%looksBetweenWalks == 0 && hasTooLargeAFile(m.folder):
 			return wroteTooMuch()
-		case elapsed-m.waited > m.time, elapsed/maxSlowdown > m.time:
+		case used > m.time, elapsed/maxSlowdown > m.time:
 			return fmt.Sprintf("timed out after %v", m.time)
 		}
 	}
 }
 
-// measure counts the processes of the group and their memory, and brings m.waited up to date.
-func (m *meter) measure() (processes int, memory int64) {
+// measure counts the processes of the group and their memory, and says how long it has waited for a core since the last look.
+func (m *meter) measure() (processes int, memory int64, waited time.Duration) {
 	outsiders := map[string]bool{}
 	waitOf := map[string]time.Duration{}
-	var longestWait time.Duration // Threads wait at the same time, so their waits do not add up.
 	for _, process := range numberedFolders("/proc") {
 		if m.outsiders[process] {
 			outsiders[process] = true
@@ -633,13 +649,12 @@ func (m *meter) measure() (processes int, memory int64) {
 		memory += pages * int64(os.Getpagesize())
 		for _, thread := range numberedFolders(process + "/task") {
 			waitOf[thread] = waitForACore(thread)
-			longestWait = max(longestWait, waitOf[thread]-m.waitOf[thread])
+			waited = max(waited, waitOf[thread]-m.waitOf[thread]) // Threads wait at the same time.
 		}
 	}
 	m.outsiders = outsiders
 	m.waitOf = waitOf
-	m.waited += longestWait
-	return processes, memory
+	return processes, memory, waited
 }
 
 func numberedFolders(folder string) []string {

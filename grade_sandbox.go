@@ -17,6 +17,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,7 +126,7 @@ func (box *sandbox) run(ctx context.Context, t task, x execution) (recording, er
 	x.words = t.words
 	x.folder = folder
 	x.dir = filepath.Join(top, t.dir)
-	x.env = slices.Concat(box.variables, t.variables, []string{"TMPDIR=" + temporary})
+	x.env = slices.Concat(box.variables, t.variables, []string{"TMPDIR=" + temporary, box.javaOptions(home, temporary)})
 	if box.allowed != nil {
 		allowed := box.allowed.plus(t.needs).plus(access{writable: []string{folder}})
 		x.allowed = &allowed
@@ -141,11 +142,33 @@ func (box *sandbox) run(ctx context.Context, t task, x execution) (recording, er
 		return recording{}, err
 	}
 	r, err := x.run(ctx)
+	if errors.Is(err, fs.ErrPermission) && !allowsPrograms(temporary) {
+		return r, fmt.Errorf("programs cannot be executed in %s; set TMPDIR to a folder where they can", os.TempDir())
+	}
 	// The student knows these files by their own names.
 	top += string(filepath.Separator)
 	r.reason = strings.ReplaceAll(r.reason, top, "")
 	r.stderr = bytes.ReplaceAll(r.stderr, []byte(top), nil)
 	return r, err
+}
+
+// javaOptions returns the variable by which any JVM learns a run's folders. Java asks the system for those, and
+// heeds neither HOME nor TMPDIR. It would also leave a file of statistics behind when it is stopped.
+func (box *sandbox) javaOptions(home, temporary string) string {
+	const name = "JAVA_TOOL_OPTIONS"
+	graders := ""
+	if box.allowed == nil {
+		graders = os.Getenv(name)
+	}
+	return fmt.Sprintf(`%s=%s -Duser.home="%s" -Djava.io.tmpdir="%s" -XX:-UsePerfData`, name, graders, home, temporary)
+}
+
+// allowsPrograms is false of a folder on a disk that is mounted with noexec, as /tmp is on many a server.
+func allowsPrograms(folder string) bool {
+	probe := filepath.Join(folder, "probe.exe")
+	os.WriteFile(probe, nil, privateFolder)
+	_, err := exec.LookPath(probe)
+	return !errors.Is(err, fs.ErrPermission)
 }
 
 // What a confined program may reach: which files, and which variables.
@@ -278,7 +301,7 @@ func partsAround(folder string) []string {
 		}
 		return realPaths(paths...)
 	}
-	parts := inTop(name, "lib", "lib64", "libexec", "include", environmentSign)
+	parts := inTop(name, "lib", "lib64", "libexec", "include", "jre", environmentSign)
 	// These are the signs of pyenv and its kin, Go, Java, conda and Homebrew.
 	if len(inTop("shims", "go.env", "lib/modules", "conda-meta", "Cellar")) > 0 {
 		parts = append(parts, top)

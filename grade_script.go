@@ -259,7 +259,7 @@ func scriptsAt(path string) ([]namedScript, error) {
 func mayNameAScript(name string) bool {
 	isGolden := hasEnding(name, ".golden", ".expected", ".out", ".err")
 	isPage := hasEnding(name, ".md", ".html", ".pdf") || strings.EqualFold(stemOf(name), "README")
-	return !isGolden && !isPage && !isHidden(name) && !hasLeftoverName(name)
+	return !isGolden && !isPage && !isHidden(name) && !isLitter(name)
 }
 
 // safeName makes of any text a name that every system takes for a plain file.

@@ -1,120 +1,151 @@
 package main
 
 // Which files are one student's. However they were handed in, they become one set of files in memory.
+//
+// Nobody may be lost here: each argument becomes a submission or a part of one, unless its name is a system's litter.
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A handIn is the arguments that belong to one student: a file, a folder, or the files that a course system has named.
 type handIn struct {
-	name  string // in the results
-	paths []string
+	name    string // in the results
+	paths   []string
+	program string // If several of the paths are programs, this is the one to start.
 }
 
 // handInsAmong sorts some arguments by student, in the order in which each first appears.
 func handInsAmong(paths []string) []handIn {
-	var handIns []handIn
+	var groups []handIn
 	placeOf := map[string]int{} // for each student that a course system has named
 	for _, path := range paths {
-		if isLeftover(path) {
+		if isLitter(path) {
 			continue
 		}
 		d, isDownload := parseDownload(path)
-		place, isKnown := placeOf[d.student]
-		if isKnown && !slices.Contains(handIns[place].paths, path) {
-			handIns[place].name = d.student
-			handIns[place].paths = append(handIns[place].paths, path)
-			continue
-		}
 		if isDownload && isRegularFile(path) {
-			placeOf[d.student] = len(handIns)
+			if place, isKnown := placeOf[d.student]; isKnown && !slices.Contains(groups[place].paths, path) {
+				groups[place].name = d.student
+				groups[place].paths = append(groups[place].paths, path)
+				continue
+			}
+			placeOf[d.student] = len(groups)
 		}
-		handIns = append(handIns, handIn{name: path, paths: []string{path}})
+		groups = append(groups, handIn{name: path, paths: []string{path}})
+	}
+	var handIns []handIn
+	for _, group := range groups {
+		handIns = append(handIns, group.split()...)
 	}
 	return handIns
 }
 
+// split makes a hand-in of each program, if Canvas seems to have named several for one student. Other
+// names look just like Canvas's: cs101_2026_4410023_life.py and cs101_2026_4410077_life.py are two students.
+func (h handIn) split() []handIn {
+	if d, _ := parseDownload(h.paths[0]); d.canvasID == "" || len(h.paths) == 1 {
+		return []handIn{h}
+	}
+	var files []file
+	for _, path := range h.paths {
+		// Each is read by itself, since a whole class may be too large. One that fails is known by its name.
+		var set fileSet
+		set.addPath(path, filepath.Base(path))
+		files = append(files, append(set.files, file{name: filepath.Base(path), path: path})[0])
+	}
+	programs := separatePrograms(asSources(withOwnNames(files), true))
+	if len(programs) < 2 {
+		return []handIn{h}
+	}
+	others := keep(h.paths, func(path string) bool {
+		return !slices.ContainsFunc(programs, func(f file) bool { return f.path == path && isArchive(f) })
+	})
+	var handIns []handIn
+	for _, f := range programs {
+		if isArchive(f) {
+			handIns = append(handIns, handIn{name: f.path, paths: []string{f.path}})
+		} else {
+			handIns = append(handIns, handIn{name: f.path, paths: others, program: f.path})
+		}
+	}
+	return handIns
+}
+
+// separatePrograms returns the files that may each be all that some student has written.
+func separatePrograms(files []file) []file {
+	// A shell script that names another of the files is only a way to start that.
+	standsAlone := func(script file) bool {
+		isNamed := func(f file) bool { return f.name != script.name && bytes.Contains(script.content, []byte(f.name)) }
+		return hasEnding(script.name, ".sh") && !slices.ContainsFunc(keep(files, isSource), isNamed)
+	}
+	programs := slices.Concat(programsAmong(files), programsAmong(keep(files, standsAlone)), keep(files, isArchive))
+	return keep(files, func(f file) bool {
+		hasItsName := func(other file) bool { return other.name == f.name }
+		if len(programs) > 0 {
+			return slices.ContainsFunc(programs, hasItsName) // Otherwise one would take the other's place.
+		}
+		return !isDocument(f) && len(keep(files, hasItsName)) > 1 // They are in a language that -with can run.
+	})
+}
+
 // A download is a file that a course system has put its own name on.
 type download struct {
-	student string // the folder, and the part of the name that all of a student's files share
-	id      string // Canvas gives a later file a higher one.
-	name    string // the student's own name for it, or "" for a receipt
-	suffix  string // "-2" in main-2.cpp, which Canvas may have added
+	student  string // the folder, and the part of the name that all of a student's files share
+	name     string // the student's own name for it, or "" for a receipt
+	canvasID string // Canvas gives a later file a higher one.
 }
 
 var (
-	// doejo_48220_9920460_game.h, and doejo_LATE_48220_9920461_main-2.cpp
-	canvasName = lazy(`^(.+?)(?i:_late)?(_\d{4,})_(\d{4,})_(.+?(-\d+)?(?:\.[^.]*)?)$`)
+	// Each of these names has two parts: the one that all of a student's files share, and the file's own.
+	downloadName = lazy(strings.Join([]string{
+		// Blackboard: Project 4_jdoe_attempt_2026-04-17-23-10-05_life.lisp, and a receipt with .txt for _life.lisp
+		`^(.+_attempt_\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`,
+		// Moodle: Jo Doe_482201_assignsubmission_file_Life.java
+		`^(.+_\d+)_assignsubmission_[a-z]+_(.+)$`,
+		// Brightspace: 13394-80551 - Jo Doe - Mar 29, 2018 1205 PM - Life.java
+		`^(\d+-\d+ - .+? \d{4} \d{3,4}(?: [AP]M)?) - (.+)$`,
+	}, "|"))
 
-	// Project 4_jdoe_attempt_2026-04-17-23-10-05_life.lisp, and the same with .txt for _life.lisp
-	blackboardName = lazy(`^(.+_attempt_\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`)
+	// doejo_48220_9920460_game.h, and doejo_LATE_48220_9920461_main-2.cpp
+	canvasName = lazy(`^(.+?)(?i:_late)?(_\d{4,})_(\d{4,})_(.+)$`)
+
+	// Canvas numbers a name that it has seen before: main-2.cpp, p4-1.tar.gz or life.lisp-1.txt.
+	copyNumber = lazy(`^(.+)(-\d+)((?:\.\w+){0,2})$`)
 )
 
 func parseDownload(path string) (d download, ok bool) {
 	folder, name := filepath.Split(path)
-	if parts := blackboardName().FindStringSubmatch(name); parts != nil {
+	if parts := downloadName().FindStringSubmatch(name); parts != nil {
+		parts = append(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "")
 		d = download{student: folder + parts[1], name: parts[2]}
 	} else if parts := canvasName().FindStringSubmatch(name); parts != nil {
-		d = download{student: folder + parts[1] + parts[2], id: parts[3], name: parts[4], suffix: parts[5]}
+		d = download{student: folder + parts[1] + parts[2], canvasID: parts[3], name: parts[4]}
 	}
 	// A student's file may be called anything, ".." too.
-	if d.name != "" && (d.name == "." || !filepath.IsLocal(d.name)) {
+	if d.name != "" && !isPlainName(d.name) {
 		return download{}, false
 	}
 	return d, d.student != ""
 }
 
-// A submission is what one student has handed in.
-type submission struct {
-	files []file
-	name  string // what -with calls it within a copy: its one file, or "." for the whole
-}
+func isPlainName(name string) bool { return name != "." && filepath.IsLocal(name) }
 
-func (h handIn) read() (submission, error) {
-	info, err := os.Stat(h.paths[0])
-	if err != nil {
-		return submission{}, fmt.Errorf("cannot start %s: %w", h.paths[0], withoutPath(err))
-	}
-	var set fileSet
-	for _, path := range h.paths {
-		name := filepath.Base(path)
-		if info.IsDir() {
-			name = "."
-		}
-		if err := set.addPath(path, name); err != nil {
-			return submission{}, err
-		}
-	}
-	s := submission{files: set.files, name: "."}
-	if !info.IsDir() {
-		s.files = withOwnNames(s.files)
-		s.name = loneProgramAmong(s.files)
-	}
-	if !slices.ContainsFunc(s.files, isSource) && slices.ContainsFunc(s.files, isZip) {
-		if s.files, err = unzipped(s.files); err != nil {
-			return submission{}, err
-		}
-		s.name = loneProgramAmong(s.files)
-	}
-	for i, f := range s.files {
-		s.files[i] = asOnThisSystem(f)
-	}
-	return s, nil
-}
-
-// withOwnNames takes a course system's names off a student's files. Of two with one name, the later counts.
+// withOwnNames takes a course system's names off a student's files, and puts the later ones last.
 func withOwnNames(files []file) []file {
-	downloadOf := func(f file) download {
+	idOf := func(f file) string {
 		d, _ := parseDownload(f.name)
-		return d
+		return d.canvasID
 	}
-	slices.SortStableFunc(files, func(a, b file) int { return compareDigits(downloadOf(a).id, downloadOf(b).id) })
+	slices.SortStableFunc(files, func(a, b file) int { return compareDigits(idOf(a), idOf(b)) })
 
 	var own []file
 	for _, f := range files {
@@ -123,23 +154,88 @@ func withOwnNames(files []file) []file {
 			continue
 		}
 		f.name = cmp.Or(d.name, f.name)
-		// In part-1.lisp the number is the student's own, if another file loads it so.
-		namesIt := func(other file) bool { return strings.Contains(string(other.content), stemOf(f.name)) }
-		if d.suffix != "" && !slices.ContainsFunc(files, namesIt) {
-			f.name = strings.TrimSuffix(stemOf(f.name), d.suffix) + filepath.Ext(f.name)
+		if parts := copyNumber().FindStringSubmatch(f.name); parts != nil && d.canvasID != "" {
+			// In part-1.lisp the number is the student's own, if another file loads it so.
+			namesIt := func(other file) bool { return bytes.Contains(other.content, []byte(parts[1]+parts[2])) }
+			if plain := parts[1] + parts[3]; isPlainName(plain) && !slices.ContainsFunc(files, namesIt) {
+				f.name = plain
+			}
 		}
-		own = slices.DeleteFunc(own, func(earlier file) bool { return earlier.name == f.name })
 		own = append(own, f)
 	}
 	return own
 }
 
+// A submission is what one student has handed in.
+type submission struct {
+	files     []file
+	operand   string // what -with calls it within a copy: its one file, or "." for the whole
+	wasPacked bool   // The files come from archives.
+
+	main   file   // the file to start, once that is known
+	passed []file // the other programs that it was chosen from
+}
+
+func (h handIn) read() (submission, error) {
+	if _, err := os.Stat(h.paths[0]); err != nil {
+		return submission{}, fmt.Errorf("cannot start %s: %w", h.paths[0], withoutPath(err))
+	}
+	files, err := h.readFiles()
+	if err != nil {
+		return submission{}, err
+	}
+	hasLooseSource := slices.ContainsFunc(files, func(f file) bool { return isSource(f) && !isSetAside(f) })
+	s := submission{wasPacked: h.program == "" && !hasLooseSource && slices.ContainsFunc(files, isArchive)}
+	if s.wasPacked {
+		// A README or a receipt beside an archive is no part of the program.
+		if files, err = contentsOf(keep(files, isArchive)); err != nil {
+			return submission{}, err
+		}
+	}
+	files = asSources(files, h.program != "" || !slices.ContainsFunc(files, isSource))
+
+	if i := slices.IndexFunc(files, func(f file) bool { return h.program != "" && f.path == h.program }); i >= 0 {
+		s.main = files[i]
+		files = append(files, s.main)
+	}
+	s.files = latestOfEachName(files)
+	s.operand = "."
+	if s.wasPacked || !isFolder(h.paths[0]) {
+		s.operand = cmp.Or(s.main.name, loneProgramAmong(s.files))
+	}
+	return s, nil
+}
+
+func (h handIn) readFiles() ([]file, error) {
+	var set fileSet
+	if isFolder(h.paths[0]) {
+		err := set.addPath(h.paths[0], ".")
+		return set.files, err
+	}
+	for _, path := range h.paths {
+		if err := set.addPath(path, filepath.Base(path)); err != nil {
+			return nil, err
+		}
+	}
+	return withOwnNames(set.files), nil
+}
+
+func latestOfEachName(files []file) []file {
+	seen := map[string]bool{}
+	var latest []file
+	for i := len(files) - 1; i >= 0; i-- {
+		if !seen[files[i].name] {
+			seen[files[i].name] = true
+			latest = append(latest, files[i])
+		}
+	}
+	slices.Reverse(latest)
+	return latest
+}
+
 // loneProgramAmong returns the name of the only file, or of the only one that is no document. Else it returns ".".
 func loneProgramAmong(files []file) string {
 	if len(files) > 1 {
-		isDocument := func(f file) bool {
-			return f.name == "." || hasEnding(f.name, ".txt", ".md", ".pdf", ".docx", ".png", ".jpg")
-		}
 		files = slices.DeleteFunc(slices.Clone(files), isDocument)
 	}
 	if len(files) != 1 {
@@ -148,18 +244,104 @@ func loneProgramAmong(files []file) string {
 	return files[0].name
 }
 
-func isZip(f file) bool { return !f.mode.IsDir() && hasEnding(f.name, ".zip") }
+func isDocument(f file) bool {
+	return f.name == "." || hasEnding(f.name, ".txt", ".md", ".pdf", ".docx", ".png", ".jpg")
+}
 
-// unzipped puts the contents of each zip in its place. Each gets a folder, since several may be a whole class.
-func unzipped(files []file) ([]file, error) {
-	var set fileSet
+// chooseProgram finds the file to start, unless that is known. The submission is called name in the results.
+func (s *submission) chooseProgram(name string) error {
+	if s.main.name != "" {
+		return nil
+	}
+	s.files = withoutOuterFolders(s.files)
+	programs := programsAmong(s.files)
+	archives := keep(s.files, isArchive)
+	var err error
+	switch candidates := slices.Concat(programs, archives); {
+	case isSeveralStudents(candidates):
+		err = fmt.Errorf("%w (%s)", errLooksLikeAClass, namesOf(candidates))
+	case len(programs) == 0 && len(archives) > 0:
+		return fmt.Errorf("it holds only other archives (%s); unpack it, and grade those", namesOf(archives))
+	case len(programs) == 0:
+		return errors.New("it has no source in a known language, and nothing to execute")
+	default:
+		s.main, err = chooseAmong(programs)
+		s.passed = keep(candidates, func(f file) bool { return err == nil && f.name != s.main.name })
+	}
+	switch {
+	case !errors.Is(err, errLooksLikeAClass):
+		return err
+	case s.wasPacked && !isFolder(name):
+		return fmt.Errorf("%w; if it is a class, unpack it and grade what is in it", err)
+	}
+	return fmt.Errorf("%w; if it is a class, grade %s", err, filepath.Join(name, "*"))
+}
+
+// describeChoice says which of several programs was started, or returns "" if there was only one.
+func (s submission) describeChoice() string {
+	if len(s.passed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("ran %s, and not %s", namesOf([]file{s.main}), namesOf(s.passed))
+}
+
+// isSeveralStudents is true of a course system's download as a whole.
+func isSeveralStudents(files []file) bool {
+	students := map[string]bool{}
 	for _, f := range files {
-		if !isZip(f) {
-			continue // A README or a receipt beside a zip is no part of the program.
-		}
-		if err := set.addZip(f, f.name); err != nil {
-			return nil, err
+		if d, ok := parseDownload(f.name); ok {
+			students[d.student] = true
 		}
 	}
-	return withoutOuterFolders(set.files), nil
+	return len(students) > 1
+}
+
+// Sources that were saved on Windows.
+
+// asSources makes files ready for the tools here. If asked, it takes off the .txt that Notepad adds to life.py.
+func asSources(files []file, withoutTxt bool) []file {
+	var ready []file
+	for _, f := range files {
+		plain := file{name: strings.TrimSuffix(f.name, filepath.Ext(f.name))}
+		if withoutTxt && hasEnding(f.name, ".txt") && (isSource(plain) || hasEnding(plain.name, headerEndings()...)) {
+			f.name = plain.name
+		}
+		ready = append(ready, asOnThisSystem(f))
+	}
+	return ready
+}
+
+// asOnThisSystem gives a source the line ends and the encoding that the tools here expect. A
+// carriage return ends no line for sh or for Lisp's ~ directive, and javac stops at a byte-order mark.
+func asOnThisSystem(f file) file {
+	isC := hasEnding(f.name, slices.Concat([]string{".c"}, cppEndings(), headerEndings())...)
+	if !isSource(f) && !isC {
+		return f
+	}
+	text, _ := readText(bytes.NewReader(f.content)) // Reading from memory cannot fail.
+	if hasEnding(f.name, ".c") || hasEnding(f.name, cppEndings()...) {
+		text = withIntMain(text)
+	}
+	// C takes any bytes, and may hold one in a char.
+	if !isC && !utf8.ValidString(text) && !namesItsEncoding().MatchString(text) {
+		text = fromLatin1(text)
+	}
+	f.content = []byte(text)
+	return f
+}
+
+var (
+	namesItsEncoding = lazy(`^(?:.*\n)?#.*coding[:=]`) // as Python allows
+	voidMain         = lazy(`(?m)^(\s*)void(\s+main\s*\()`)
+	bareReturn       = lazy(`\breturn\s*;`)
+)
+
+// withIntMain mends Microsoft's "void main". Elsewhere that does not compile as C++,
+// and as C it ends with whatever status is lying about, which would count as a crash.
+func withIntMain(source string) string {
+	start := voidMain().FindStringIndex(source)
+	if start == nil || bareReturn().MatchString(source[start[0]:]) {
+		return source
+	}
+	return voidMain().ReplaceAllString(source, "${1}int$2")
 }

@@ -3,11 +3,15 @@ package main
 // Grading a class. The students are this test binary, unless a test is about a language.
 
 import (
+	"archive/tar"
 	"archive/zip"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -350,7 +354,7 @@ func skipWithoutToolFor(t *testing.T, name string) {
 	if _, err := findTool(l.tools...); err != nil {
 		t.Skip(err)
 	}
-	if testing.Short() && l.compile != nil {
+	if testing.Short() && l.main != nil {
 		t.Skip("compiling takes a while")
 	}
 }
@@ -457,7 +461,7 @@ func TestAFolderIsOneProgram(t *testing.T) {
 		},
 		{
 			name: "beside a virtual environment", language: ".py",
-			contents: files{"a.py": "print('hello', end='')", "e/pyvenv.cfg": "", "e/lib/main.py": "import a"},
+			contents: files{"a.py": "print('hello', end='')", "e/pyvenv.cfg": "", "e/bin/main.py": "import a"},
 		},
 		{
 			name: "headers and an old copy", language: ".c",
@@ -489,9 +493,11 @@ func TestAFolderIsOneProgram(t *testing.T) {
 			},
 		},
 		{
-			name: "a resource", language: ".java",
+			name: "a resource, a home and a temporary file", language: ".java",
 			contents: files{
 				"src/Life.java": `class Life { public static void main(String[] a) throws Exception {
+					java.io.File.createTempFile("life", "");
+					new java.io.FileWriter(System.getProperty("user.home") + "/log");
 					Life.class.getResourceAsStream("title").transferTo(System.out); System.out.flush(); } }`,
 				"src/title": "hello", "README": "",
 			},
@@ -661,6 +667,21 @@ func TestAFileIsExecutedForWhatItIs(t *testing.T) {
 	graded(t, "", essay).refused(t, "not judged: it has no source")
 }
 
+func TestCLISPIsTriedIfSBCLShowsNoStep(t *testing.T) {
+	for _, tool := range []string{"sbcl", clisp} {
+		if _, err := findTool(tool); err != nil {
+			t.Skip(err)
+		}
+	}
+	t.Parallel()
+	const blinker = `; café
+		(defun life () (format t "Step 0:~%...~%***~%...~%Step 1:~%.*.~%.*.~%.*.~%Step 2:~%...~%***~%...~%") (ext:quit))`
+	contains(t, graded(t, "-rule Life", tempFile(t, "a.lisp", blinker)).succeeds(t), ": 1 of 1\n")
+	r := graded(t, "-rule Life", tempFile(t, "a.lisp", blinker+"(absent)"))
+	r.refused(t, "Package EXT does not exist")
+	contains(t, r.out, "Under CLISP it is not judged: ", "undefined function ABSENT\n")
+}
+
 func TestWhichLispFunctionIsCalled(t *testing.T) {
 	cases := []struct{ text, want string }{
 		{text: "(defun ask () (read)) (DEFUN Play nil (ask) (play))", want: "play"},
@@ -673,11 +694,11 @@ func TestWhichLispFunctionIsCalled(t *testing.T) {
 	}
 	for _, c := range cases {
 		main := file{name: "a.lisp", content: []byte(c.text)}
-		called, err := callingLisp(task{files: []file{main}}, main)
+		called, err := callingLisp(main, []file{main})
 		if (err != nil) != (c.want == "") {
 			t.Errorf("%s: the error is %v", c.text, err)
 		} else if err == nil {
-			sameText(t, c.text, string(called.files[1].content), c.text+"\n("+c.want+")\n")
+			sameText(t, c.text, string(called.content), c.text+"\n("+c.want+")\n")
 		}
 	}
 }
@@ -700,6 +721,21 @@ func zipOf(t testing.TB, contents files) string {
 	return archive.String()
 }
 
+func tarOf(t testing.TB, contents files) string {
+	t.Helper()
+	var archive strings.Builder
+	w := tar.NewWriter(&archive)
+	w.WriteHeader(&tar.Header{Name: "link", Typeflag: tar.TypeSymlink, Linkname: "/etc/passwd"})
+	for name, text := range contents {
+		if err := w.WriteHeader(&tar.Header{Name: name, Size: int64(len(text))}); err != nil {
+			t.Fatal(err)
+		}
+		w.Write([]byte(text))
+	}
+	w.Close()
+	return archive.String()
+}
+
 // filesOf reads what one student has handed in, and returns "NAME=TEXT" for each file.
 func filesOf(t *testing.T, h handIn) string {
 	t.Helper()
@@ -717,14 +753,19 @@ func filesOf(t *testing.T, h handIn) string {
 
 func TestTheFilesOfOneStudent(t *testing.T) {
 	const attempt = "P 4_kpoe_attempt_2026-04-17-23-10-05"
+	const brightspace = "13394-80551 - Jo Doe - Mar 29, 2018 1205 PM"
 	download := files{
-		".DS_Store": "", "env/pyvenv.cfg": "",
-		"doe_48220_9920460_game.h": "old", "doe_LATE_48220_9920461_game-1.h": "new", "doe_48220_9920459_main-2.cpp": "game",
-		"lee_48223_9920480_part-1.lisp": "", "lee_48223_9920481_part-2.lisp": "part-1",
+		".DS_Store": "", "env/pyvenv.cfg": "", "env/bin/activate.sh": "", "env/lib/site-packages/six.py": "",
+		"doe_48220_9920460_game.h": "old", "doe_LATE_48220_10000000_game-1.h": "new", "doe_48220_9920461_game-2.h": "older", "doe_48220_9920459_main-2.cpp": "game",
+		"lee_48223_9920480_part-1.lisp": "", "lee_48223_9920481_part-2.lisp": `(load "part-1")`,
 		"roe_48221_9920470_p4.py": "alone", "lab_4_1_life.py": "",
+		"Jo_482201_assignsubmission_file_a.py": "import b", "Jo_482201_assignsubmission_file_b-1.py": "",
+		brightspace + " - A.java.txt": "", brightspace + " - my - notes.txt": "",
+		"tim_48224_9920490_p4.tar-1.gz":     gzipped(tarOf(t, files{"./p4/life.py": "tarred", "../outside": ""})),
+		"una_48225_9920495_life.lisp-1.txt": "", "val_48226_9920496_life-1.lisp.txt": "",
 		attempt + ".txt": "receipt", attempt + "_my life.py": "mine",
 		"moodle/p4.zip": zipOf(t, files{
-			"p4/life.py": "zipped", `p4\data\start`: "", "p4/e/pyvenv.cfg": "", "p4/e/x.py": "",
+			"p4/life.py": "zipped", `p4\data\start`: "", "p4/e/pyvenv.cfg": "", "p4/e/Scripts/x.py": "",
 			"__MACOSX/p4/._life.py": "", "../../outside": "", "/outside": "",
 		}),
 	}
@@ -734,12 +775,18 @@ func TestTheFilesOfOneStudent(t *testing.T) {
 	for _, h := range handInsAmong(names) {
 		got = append(got, h.name+": "+filesOf(t, h))
 	}
-	sameText(t, "the students", strings.Join(got, "\n"), attempt+`: my life.py=mine
+	sameText(t, "the students", strings.Join(got, "\n"), brightspace+`: A.java= my - notes.txt=
+Jo_482201: a.py=import b b-1.py=
+`+attempt+`: my life.py=mine
 doe_48220: game.h=new main.cpp=game
+env: pyvenv.cfg=
 lab_4_1_life.py: lab_4_1_life.py=
-lee_48223: part-1.lisp= part.lisp=part-1
-moodle: data/start= life.py=zipped
-roe_48221_9920470_p4.py: p4.py=alone`)
+lee_48223: part-1.lisp= part.lisp=(load "part-1")
+moodle: data/start= e/pyvenv.cfg= life.py=zipped
+roe_48221_9920470_p4.py: p4.py=alone
+tim_48224_9920490_p4.tar-1.gz: life.py=tarred
+una_48225_9920495_life.lisp-1.txt: life.lisp=
+val_48226_9920496_life-1.lisp.txt: life.lisp=`)
 }
 
 func TestWithGetsTheProgramAmongAStudentsFiles(t *testing.T) {
@@ -748,33 +795,150 @@ func TestWithGetsTheProgramAmongAStudentsFiles(t *testing.T) {
 	r.scored(t, "doe_48220", "1 of 1", judgedRight)
 }
 
-func TestAZipIsRefusedBeforeItFillsTheMemory(t *testing.T) {
-	large := zipOf(t, files{"a.sh": strings.Repeat("#", maxSetBytes+1)})
-	graded(t, "", tempFile(t, "large.zip", large)).refused(t, "not judged", "64 MiB")
+// Each made-up student hands in a program whose text has their number, with some other files. However a
+// download names them, each program must be the one that is started for exactly one row.
+func TestNoStudentIsLost(t *testing.T) {
+	t.Parallel()
+	random := seeded(32)
+	for range fewerIfShort(30, 3) {
+		const students = 12
+		download := files{".DS_Store": "", "__MACOSX/._life.py": ""}
+		for n := range students {
+			handInAtRandom(t, random, download, n)
+		}
+		args := entriesOf(folderOf(t, download))
+		random.Shuffle(len(args), func(i, j int) { args[i], args[j] = args[j], args[i] })
 
-	// This one claims that the same file has a single byte.
+		var started []string
+		left := keep(args, func(path string) bool { return !containsAny(path, ".DS_Store", "__MACOSX") })
+		for _, h := range handInsAmong(args) {
+			s, err := h.read()
+			if err == nil {
+				err = s.chooseProgram(h.name)
+			}
+			if err != nil {
+				t.Errorf("%s: %v", h.name, err)
+			}
+			started = append(started, regexp.MustCompile(`student \d+`).FindString(string(s.main.content)))
+			left = keep(left, func(path string) bool { return !slices.Contains(h.paths, path) })
+		}
+		slices.Sort(started)
+		if len(left) > 0 || len(started) != students || len(slices.Compact(started)) != students || started[0] == "" {
+			t.Fatalf("of %q, the rows start %q and leave out %q", args, started, left)
+		}
+	}
+}
+
+// handInAtRandom adds the files of student n to a download.
+func handInAtRandom(t *testing.T, random *rand.Rand, download files, n int) {
+	own := fmt.Sprintf("# student %d\n", n)
+	name := pick(random, "life", "main", "p4")
+	alone := pick(random,
+		files{name + ".py": own}, files{name + ".c": own + cSaysHello}, files{name + ".sh": own},
+		files{name + ".lisp.txt": own}, files{name + ".java": own + javaSaysHello},
+	)
+	project := pick(random, alone,
+		files{name + ".py": own + "import board", "board.py": "", "run-1.png": "", "run-2.png": ""},
+		files{name + ".py": own, "test_it.py": "import " + name, "unittests.py": "import unittest, " + name},
+		files{name + ".cpp": own + cSaysHello, "board.cpp": "", "board.h": "", "build.sh": "c++ " + name + ".cpp"},
+	)
+	inEnvironment := files{"pyvenv.cfg": "", "bin/life.py": "", "lib/site-packages/main.py": "", "src/p4.py": own}
+	packed := pick(random, project, inEnvironment)
+	archive := pick(random,
+		files{"p4.zip": zipOf(t, packed)}, files{"p4.tar": tarOf(t, packed)}, files{"p4.tgz": gzipped(tarOf(t, packed))},
+	)
+	add := func(contents files, prefix string) {
+		for name, text := range contents {
+			download[strings.Replace(prefix, "ID", fmt.Sprint(9920000+len(download)), 1)+name] = text
+		}
+	}
+	switch contents := pick(random, project, archive); random.IntN(7) {
+	case 0:
+		add(pick(random, contents, inEnvironment), fmt.Sprintf("student%d/", n))
+	case 1:
+		add(contents, fmt.Sprintf("doe_%d_ID_", 48220+n))
+	case 2:
+		prefix := fmt.Sprintf("P4_doe%d_attempt_2026-04-17-23-10-05", n)
+		add(files{".txt": "receipt"}, prefix)
+		add(contents, prefix+"_")
+	case 3:
+		add(contents, fmt.Sprintf("Jo Doe_%d_assignsubmission_file_", 482201+n))
+	case 4:
+		add(contents, fmt.Sprintf("%d-80551 - Jo Doe - Mar 29, 2018 905 PM - ", 13394+n))
+	default:
+		add(pick(random, alone, archive), "cs101_2026_ID_") // To all appearances, these are one student's.
+	}
+}
+
+func TestAChoiceAmongProgramsIsTold(t *testing.T) {
+	skipWithoutToolFor(t, ".sh")
+	const attempt = "P4_doe_attempt_2026-04-17-23-10-05"
+	const choice = "ran life.sh, and not life (1).sh, old.zip\n"
+	folder := folderOf(t, files{attempt + "_life.sh": "", attempt + "_life (1).sh": "", attempt + "_old.zip": ""})
+	all := filepath.Join(folder, "*")
+	contains(t, graded(t, "", all).out, "\n  "+choice)
+	r := graded(t, "-csv", all)
+	contains(t, r.err, attempt+": "+choice)
+	if rows := strings.Count(r.out, "\n") - 1; rows != 1 {
+		t.Errorf("%d rows for one attempt", rows)
+	}
+}
+
+func TestLookalikesInAnotherLanguageAreTwoStudents(t *testing.T) {
+	folder := folderOf(t, files{"cs_2026_4410023_a.student": "", "cs_2026_4410077_a.student": "wraps"})
+	r := graded(t, "-csv -answers examples/grading/counts.txt -with", ownBinary(t), filepath.Join(folder, "*"))
+	contains(t, r.out, "4410023_a.student,1,1,ok\n", "4410077_a.student,0,1,wrong\n")
+}
+
+func TestArchivesThatCannotBeGraded(t *testing.T) {
+	t.Parallel()
+	large := files{"a.sh": strings.Repeat("\x00", maxSetBytes+1)}
+	largeZip := zipOf(t, large)
 	size := string(binary.LittleEndian.AppendUint32(nil, maxSetBytes+1))
-	liar := strings.ReplaceAll(large, size, "\x01\x00\x00\x00")
-	graded(t, "", tempFile(t, "liar.zip", liar)).refused(t, "not judged", "not a valid zip")
+	class := files{"ann/life.py": "", "bob/p4.py": ""}
+	// The flags of an entry follow its signature and two versions. Their lowest bit says that it is encrypted.
+	encrypted := []byte(zipOf(t, class))
+	encrypted[bytes.Index(encrypted, []byte("PK\x01\x02"))+8] |= 1
+
+	cases := []struct{ name, content, told string }{
+		{name: "large.zip", content: largeZip, told: "64 MiB"},
+		{name: "large.tar", content: tarOf(t, large)[:4096], told: "cannot be read"},
+		{name: "liar.zip", content: strings.ReplaceAll(largeZip, size, "\x01\x00\x00\x00"), told: "not a valid zip"},
+		{name: "secret.zip", content: string(encrypted), told: "an archive that cannot be read: it is encrypted"},
+		{name: "p4.rar", told: "an archive that cannot be read"},
+		{name: "class.zip", content: zipOf(t, class), told: "if it is a class, unpack it"},
+		{name: "zips.tar", content: tarOf(t, files{"a.zip": ""}), told: "only other archives (a.zip); unpack it"},
+		{
+			name: "canvas.zip", content: zipOf(t, files{"a_1111_2222_life.py": "", "b_1112_2223_p4.zip": ""}),
+			told: "if it is a class, unpack it",
+		},
+	}
+	for _, c := range cases {
+		graded(t, "", tempFile(t, c.name, c.content)).refused(t, "not judged", c.told)
+	}
 }
 
 // FuzzSubmissions checks that no name and no archive leads out of a copy, and that any Lisp can be read.
 func FuzzSubmissions(f *testing.F) {
 	f.Add("doe_48220_9920460_a-1.lisp", "(defun life () #\\( 'a)")
 	f.Add("P_attempt_2026-04-17-23-10-05_..", zipOf(f, files{"a/../../b": "", "c/d.py": "import e"}))
+	f.Add("Jo_1_assignsubmission_file_a.py.txt", tarOf(f, files{"a/../../b": "", "c/d.py": "import e"}))
 	f.Fuzz(func(t *testing.T, name, content string) {
 		functionsIn(content)
 		if name != filepath.Base(name) || !filepath.IsLocal(name) {
 			return
 		}
 		given := file{name: name, content: []byte(content)}
-		fromZip, _ := unzipped([]file{{name: "a.zip", content: given.content}})
-		for _, f := range append(withOwnNames([]file{given}), fromZip...) {
+		fromZip, _ := contentsOf([]file{{name: "a.zip", content: given.content}})
+		fromTar, _ := contentsOf([]file{{name: "a.tgz", content: given.content}})
+		s := submission{files: asSources(slices.Concat(withOwnNames([]file{given}), fromZip, fromTar), true)}
+		for _, f := range s.files {
 			if !filepath.IsLocal(f.name) {
 				t.Errorf("a file is named %q", f.name)
 			}
 		}
-		mainFileAmong(fromZip)
+		separatePrograms(s.files)
+		s.chooseProgram(name)
 	})
 }
 
@@ -844,6 +1008,8 @@ func TestTheReasonForACrash(t *testing.T) {
 				"  No file\n  here.\n\nBacktrace for: #<THREAD>\n0: (SB-DEBUG::HOOK #<ERROR {1}>)\n\nunhandled condition\n",
 			want: "SIMPLE-FILE-ERROR: No file here.",
 		},
+		{name: "CLISP", stderr: "*** - READ: input stream\n      has ended\nBye.\n", want: "READ: input stream has ended"},
+		{name: "Java", stdout: "usage: life", stderr: "Picked up JAVA_TOOL_OPTIONS: -Da=b\n", want: "usage: life"},
 	}
 	for _, c := range cases {
 		sameText(t, c.name, reasonIn([]byte(c.stdout), []byte(c.stderr)), c.want)

@@ -7,7 +7,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"embed"
 	"errors"
 	"fmt"
@@ -44,33 +43,6 @@ func (p *pattern) load(name string, m marks) error {
 		// The limit applies once more, because a small archive can unpack to any length.
 		return p.read(cleanPatternText(atMost(text, maxPatternBytes)), m)
 	})
-}
-
-// gzipSignature is how every file from gzip begins.
-const gzipSignature = "\x1f\x8b"
-
-// unpacked undoes gzip, if r has been through it.
-func unpacked(r io.Reader) (io.Reader, error) {
-	in := bufio.NewReader(untilError(r))
-	if !hasPrefix(in, gzipSignature) {
-		return in, nil
-	}
-	archive, err := gzip.NewReader(in)
-	if err != nil {
-		return nil, whileUnpacking(err)
-	}
-	return readerFunc(func(p []byte) (int, error) {
-		n, err := archive.Read(p)
-		return n, whileUnpacking(err)
-	}), nil
-}
-
-// whileUnpacking says where an error comes from. The end of the text is no fault.
-func whileUnpacking(err error) error {
-	if err == nil || err == io.EOF {
-		return err
-	}
-	return fmt.Errorf("unpacking: %w", err)
 }
 
 //go:embed examples/patterns/*.cells

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -320,6 +321,33 @@ func shorten(text string) string {
 		characters++
 	}
 	return text
+}
+
+// gzipSignature is how every file from gzip begins.
+const gzipSignature = "\x1f\x8b"
+
+// unpacked undoes gzip, if r has been through it.
+func unpacked(r io.Reader) (io.Reader, error) {
+	in := bufio.NewReader(untilError(r))
+	if !hasPrefix(in, gzipSignature) {
+		return in, nil
+	}
+	archive, err := gzip.NewReader(in)
+	if err != nil {
+		return nil, whileUnpacking(err)
+	}
+	return readerFunc(func(p []byte) (int, error) {
+		n, err := archive.Read(p)
+		return n, whileUnpacking(err)
+	}), nil
+}
+
+// whileUnpacking says where an error comes from. The end of the text is no fault.
+func whileUnpacking(err error) error {
+	if err == nil || err == io.EOF {
+		return err
+	}
+	return fmt.Errorf("unpacking: %w", err)
 }
 
 // errTooLarge is the refusal of input over a limit in bytes.
