@@ -263,15 +263,9 @@ const (
 // listen sends each key as it is pressed, until stop puts the terminal's modes back.
 func listen(keyboard *os.File, keys chan<- rune) (stop func()) {
 	restore := takeKeys(keyboard)
-	stopping := make(chan struct{})
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		sendKeys(keyboard, keys, stopping)
-	}()
+	stopSending := inBackground(func(stopping <-chan struct{}) { sendKeys(keyboard, keys, stopping) })
 	return func() {
-		close(stopping)
-		<-stopped
+		stopSending()
 		restore()
 	}
 }
@@ -334,22 +328,8 @@ func firstKey(typed []byte) (key rune, size int) {
 	if final < 0 {
 		return 0, 0
 	}
-	return arrowKey(rest[final]), openingSize + final + 1
-}
-
-// arrowKey returns the arrow whose escape code has the given final byte, or 0 for any other code.
-func arrowKey(final byte) rune {
-	switch final {
-	case 'A':
-		return upKey
-	case 'B':
-		return downKey
-	case 'C':
-		return rightKey
-	case 'D':
-		return leftKey
-	}
-	return 0
+	arrows := map[byte]rune{'A': upKey, 'B': downKey, 'C': rightKey, 'D': leftKey}
+	return arrows[rest[final]], openingSize + final + 1 // Any other code is the key 0, which does nothing.
 }
 
 // The view.

@@ -31,36 +31,25 @@ const (
 
 func (m mistakes) has(one mistakes) bool { return m&one != 0 }
 
-// each lists the mistakes of a set, one at a time.
-func (m mistakes) each() []mistakes {
-	var list []mistakes
-	for one := inPlace; one < mistakeSets; one <<= 1 {
-		if m.has(one) {
-			list = append(list, one)
+// A mistakeText names one mistake, and tells the student what it means.
+type mistakeText struct{ name, advice string }
+
+// texts has one for each mistake of the set.
+func (m mistakes) texts() []mistakeText {
+	inOrderOfBits := []mistakeText{
+		{"updates in place", "Cells change while their neighbors are still being counted; write each step to a second board."},
+		{"counts itself", "A live cell is counted as one of its own neighbors; leave it out."},
+		{"lists swapped", "The list for staying alive and the list for becoming alive are used the wrong way round."},
+		{"births use the survive list", "Dead cells are tested against the list for staying alive, not their own."},
+		{"reads only the first count of a list", "A list may have several numbers; read the whole line, and keep them all."},
+	}
+	var texts []mistakeText
+	for i, text := range inOrderOfBits {
+		if m.has(1 << i) {
+			texts = append(texts, text)
 		}
 	}
-	return list
-}
-
-// describe names one mistake, and tells the student what it means.
-func (m mistakes) describe() (name, advice string) {
-	switch m {
-	case inPlace:
-		return "updates in place",
-			"Cells change while their neighbors are still being counted; write each step to a second board."
-	case countsItself:
-		return "counts itself",
-			"A live cell is counted as one of its own neighbors; leave it out."
-	case listsSwapped:
-		return "lists swapped",
-			"The list for staying alive and the list for becoming alive are used the wrong way round."
-	case birthsUseSurvive:
-		return "births use the survive list",
-			"Dead cells are tested against the list for staying alive, not their own."
-	default:
-		return "reads only the first count of a list",
-			"A list may have several numbers; read the whole line, and keep them all."
-	}
+	return texts
 }
 
 // A misreading is one way that a program may have misunderstood the game.
@@ -105,9 +94,10 @@ func (c counts) onlyFirst() counts {
 // the likeliest, so those with the fewest come first.
 func (rd *reading) misreadings(mostDepartures int) []misreading {
 	right := misreading{shape: rd.rule.shape, edges: rd.rule.edges, distance: rd.rule.distance}
+	otherEdges := slices.DeleteFunc([]edges{deadEdges, torus}, func(e edges) bool { return e == right.edges })
 	var worlds []misreading
 	for _, distance := range likelyDistances(rd.rule) {
-		for _, e := range likelyEdges(rd.rule) {
+		for _, e := range append([]edges{right.edges}, otherEdges...) {
 			for _, s := range likelyShapes(rd.rule.shape, distance) {
 				worlds = append(worlds, misreading{shape: s, edges: e, distance: distance})
 			}
@@ -142,17 +132,6 @@ func likelyDistances(right rule) []int {
 		isPlayable := 1 <= distance && distance <= maxDistance && !right.edges.twisted()
 		if isPlayable && !slices.Contains(likely, distance) {
 			likely = append(likely, distance)
-		}
-	}
-	return likely
-}
-
-// likelyEdges lists the right edges, and then those that a student might use instead.
-func likelyEdges(right rule) []edges {
-	likely := []edges{right.edges}
-	for _, e := range []edges{deadEdges, torus} {
-		if e != right.edges {
-			likely = append(likely, e)
 		}
 	}
 	return likely
@@ -674,18 +653,22 @@ func (rd *reading) nameAfter(flags []string, m misreading) string {
 	if m.distance != rd.rule.distance {
 		names = append(names, fmt.Sprint("uses distance ", m.distance))
 	}
-	for _, mistake := range m.mistakes.each() {
-		name, _ := mistake.describe()
-		names = append(names, name)
+	for _, mistake := range m.mistakes.texts() {
+		names = append(names, mistake.name)
 	}
 	return strings.Join(names, ", ")
 }
 
 // adviceOn tells the student, in a sentence for each departure, what the program does.
 func (rd *reading) adviceOn(m misreading) []string {
+	neighborsInWords := map[shape]string{
+		square:  "all the cells within the distance, diagonals included.",
+		cross:   "only the cells straight up, down, left and right.",
+		diamond: "the cells whose rows plus columns away are within the distance.",
+	}
 	var advice []string
 	if !rd.accepts(m.shape) {
-		advice = append(advice, "The program takes as neighbors "+neighborsInWords(m.shape))
+		advice = append(advice, "The program takes as neighbors "+neighborsInWords[m.shape])
 	}
 	switch {
 	case m.edges == torus && rd.rule.edges == deadEdges:
@@ -698,23 +681,10 @@ func (rd *reading) adviceOn(m misreading) []string {
 		advice = append(advice, fmt.Sprintf("The count reaches %d away from the cell, but the distance given was %d.",
 			m.distance, rd.rule.distance))
 	}
-	for _, mistake := range m.mistakes.each() {
-		_, meaning := mistake.describe()
-		advice = append(advice, meaning)
+	for _, mistake := range m.mistakes.texts() {
+		advice = append(advice, mistake.advice)
 	}
 	return advice
-}
-
-// neighborsInWords describes one of the shapes that a student might use by mistake.
-func neighborsInWords(s shape) string {
-	switch s {
-	case square:
-		return "all the cells within the distance, diagonals included."
-	case cross:
-		return "only the cells straight up, down, left and right."
-	default:
-		return "the cells whose rows plus columns away are within the distance."
-	}
 }
 
 func (rd *reading) explainStart(v *verdict) {
@@ -770,52 +740,39 @@ func (rd *reading) unseenMistakes() []string {
 // maxComparedSide is the most rows and columns that are drawn of each board.
 const maxComparedSide = 20
 
-// A comparison draws the same window of two boards in the student's own marks.
-type comparison struct {
-	expected, found *board
-	window          image.Rectangle
-	live, dead      string // Each is padded to cellWidth.
-	cellWidth       int    // A mark takes this many columns of a terminal.
-}
-
-// compare draws two boards side by side or, if they are large, the part around one cell.
+// compare draws two boards side by side in the student's own marks or, if they are large, the part around one cell.
 func (v *verdict) compare(expected, found *board, around image.Point, m marks) {
-	c := newComparison(expected, found, around, m)
-	v.say("Columns %d to %d, with the differences in [brackets]:", c.window.Min.X+1, c.window.Max.X)
+	left, right := comparedRange(around.X, found.width)
+	top, bottom := comparedRange(around.Y, found.height)
+	v.say("Columns %d to %d, with the differences in [brackets]:", left+1, right)
+
+	// A narrow mark beside a wide one is padded, so that every cell takes as many columns.
+	cellWidth := max(columnsOf(m.live), columnsOf(m.dead))
+	padded := func(mark rune) string { return string(mark) + strings.Repeat(" ", cellWidth-columnsOf(mark)) }
+	markFor := map[bool]string{true: padded(m.live), false: padded(m.dead)}
+	row := func(b *board, y int) string {
+		text := ""
+		inBrackets := false
+		for x := left; x < right; x++ {
+			differs := expected.alive(x, y) != found.alive(x, y)
+			text += gapBetween(inBrackets, differs) + markFor[b.alive(x, y)]
+			inBrackets = differs
+		}
+		return text + gapBetween(inBrackets, false)
+	}
 
 	const heading = " expected"
-	labelWidth := max(len("row"), len(strconv.Itoa(c.window.Max.Y)))
-	rowWidth := (c.cellWidth+1)*c.window.Dx() + 1 // There is a gap on both sides of each cell.
+	labelWidth := max(len("row"), len(strconv.Itoa(bottom)))
+	rowWidth := (cellWidth+1)*(right-left) + 1 // There is a gap on both sides of each cell.
 	fill := strings.Repeat(" ", max(0, len(heading)-rowWidth))
 	v.say("%*s %-*s   found", labelWidth, "row", rowWidth, heading)
-	for y := c.window.Min.Y; y < c.window.Max.Y; y++ {
-		line := fmt.Sprintf("%*d %s%s  %s", labelWidth, y+1, c.row(expected, y), fill, c.row(found, y))
+	for y := top; y < bottom; y++ {
+		line := fmt.Sprintf("%*d %s%s  %s", labelWidth, y+1, row(expected, y), fill, row(found, y))
 		v.say("%s", strings.TrimRight(line, " "))
 	}
 }
 
-func newComparison(expected, found *board, around image.Point, m marks) comparison {
-	left, right := comparedRange(around.X, found.width)
-	top, bottom := comparedRange(around.Y, found.height)
-	cellWidth := 1
-	if isWide(m.live) || isWide(m.dead) {
-		cellWidth = 2
-	}
-	padded := func(mark rune) string {
-		if cellWidth == 2 && !isWide(mark) {
-			return string(mark) + " "
-		}
-		return string(mark)
-	}
-	return comparison{
-		expected:  expected,
-		found:     found,
-		window:    image.Rect(left, top, right, bottom),
-		live:      padded(m.live),
-		dead:      padded(m.dead),
-		cellWidth: cellWidth,
-	}
-}
+func columnsOf(mark rune) int { return 1 + int(bit(isWide(mark))) }
 
 // comparedRange chooses the rows or the columns to draw, with n as near to their
 // middle as the sides of the board allow.
@@ -825,25 +782,8 @@ func comparedRange(n, side int) (start, end int) {
 	return start, start + length
 }
 
-// row draws one row of either board. The brackets stand in the gaps, so that the columns stay in line.
-func (c comparison) row(b *board, y int) string {
-	var text strings.Builder
-	inBrackets := false
-	for x := c.window.Min.X; x < c.window.Max.X; x++ {
-		differs := c.expected.alive(x, y) != c.found.alive(x, y)
-		text.WriteString(gapBetween(inBrackets, differs))
-		inBrackets = differs
-		if b.alive(x, y) {
-			text.WriteString(c.live)
-		} else {
-			text.WriteString(c.dead)
-		}
-	}
-	text.WriteString(gapBetween(inBrackets, false))
-	return text.String()
-}
-
 // gapBetween opens a bracket where differences begin, and closes it where they end.
+// The brackets stand in the gaps, so that the columns stay in line.
 func gapBetween(leftDiffers, rightDiffers bool) string {
 	switch {
 	case leftDiffers == rightDiffers:

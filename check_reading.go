@@ -11,7 +11,7 @@ import (
 	"slices"
 )
 
-// An outcome is also the exit status, and of several the highest counts.
+// An outcome is the kind of a verdict. Of several the highest counts, and its number is the exit status.
 type outcome int
 
 const (
@@ -73,8 +73,7 @@ type reading struct {
 	marks    marks        // as the program prints them
 	lastLine string       // of the transcript, unless it ends as usual
 
-	rule  rule // what the run is held to
-	score      // how it fares under that
+	score // how it fares under the answers' rule, whose shape is the one that fits best
 
 	// The textbook counts neighbors in a square, and the handout in a cross.
 	// Unless a flag has chosen, eitherShape is true and a program may follow either.
@@ -93,7 +92,6 @@ type score struct {
 // allowed. It stops counting once more than limit cells are wrong.
 func (rd reading) scored(set answerSet, limit int64) *reading {
 	rd.answerSet = set
-	rd.rule = set.rule
 	rd.score = rd.scoreOf(rd.rule, limit)
 	if !rd.eitherShape || rd.isRightUnder(rd.rule, rd.score) {
 		return &rd
@@ -159,21 +157,16 @@ func (rd *reading) final() *board {
 
 // acceptedShapes lists the shapes that a right program may use, the reading's own first.
 func (rd *reading) acceptedShapes() []shape {
-	accepted := []shape{rd.rule.shape}
-	for _, s := range []shape{square, cross} {
-		if s != rd.rule.shape && rd.accepts(s) {
-			accepted = append(accepted, s)
-		}
+	switch {
+	case !rd.eitherShape:
+		return []shape{rd.rule.shape}
+	case rd.rule.shape == cross:
+		return []shape{cross, square}
 	}
-	return accepted
+	return []shape{square, cross}
 }
 
-func (rd *reading) accepts(s shape) bool {
-	if s == rd.rule.shape {
-		return true
-	}
-	return rd.eitherShape && (s == square || s == cross)
-}
+func (rd *reading) accepts(s shape) bool { return slices.Contains(rd.acceptedShapes(), s) }
 
 // fittingRules returns the rule in each accepted shape under which every step is right.
 // A short run may fit both, and then nothing says which the program follows.
@@ -337,17 +330,13 @@ func (rd *reading) hasStabilized(r rule, i int) bool {
 		return true
 	}
 	// The board shown under the claim may be the last of the cycle.
-	showsNext := i+1 < rd.boards || rd.finalStateIs(next)
+	final := rd.final()
+	showsNext := i+1 < rd.boards || (final != nil && final.equal(next))
 	if !showsNext {
 		return false
 	}
 	afterNext := following(next, r)
 	return afterNext.equal(next) || rd.shows(afterNext, i+1)
-}
-
-func (rd *reading) finalStateIs(b *board) bool {
-	final := rd.final()
-	return final != nil && final.equal(b)
 }
 
 // endsBefore reports whether the run shows fewer steps, and has not stabilized under any rule that fits it.

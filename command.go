@@ -218,15 +218,8 @@ func (cmd *command) judge(c *console) (outcome, error) {
 	}
 	steps := int(min(cmd.end.lastStep, huge-1)) // An int may have only 32 bits.
 	if cmd.mode == gradeMode {
-		job := class{
-			programs: expand(cmd.names),
-			with:     cmd.with,
-			shares:   cmd.shares,
-			trust:    cmd.trust,
-			csv:      cmd.csv,
-			report:   cmd.report,
-		}
-		return grade(c, job, testPlan{own: scripts, steps: steps, told: told, timeout: cmd.timeout})
+		cmd.class.programs = expand(cmd.names)
+		return grade(c, cmd.class, testPlan{own: scripts, steps: steps, told: told, timeout: cmd.timeout})
 	}
 
 	if len(scripts) > 1 {

@@ -146,11 +146,16 @@ func (c *console) showProgress(start time.Time, describe func() string) (stop fu
 		return func() {}
 	}
 	c.out.Flush()
+	return inBackground(func(stopping <-chan struct{}) { redrawProgress(c.stderr, start, describe, stopping) })
+}
+
+// inBackground starts some work, which must return once stopping is closed. stop does that, and waits for it.
+func inBackground(work func(stopping <-chan struct{})) (stop func()) {
 	stopping := make(chan struct{})
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		redrawProgress(c.stderr, start, describe, stopping)
+		work(stopping)
 	}()
 	return func() {
 		close(stopping)

@@ -106,11 +106,12 @@ func (c *census) take(ctx context.Context, s settings, job search) error {
 		random := rand.New(rand.NewPCG(job.seed, uint64(number)))
 		start := randomBoard(s.width, s.height, s.tiles, random)
 		g := newEngineGame(start, nil, s.rule)
-		if playUntilStable(ctx, g, job.steps) {
-			c.addSettled(splitIntoObjects(g, known))
-		} else {
-			c.addUnsettled()
+		var objects []object
+		isSettled := playUntilStable(ctx, g, job.steps)
+		if isSettled {
+			objects = splitIntoObjects(g, known)
 		}
+		c.add(objects, isSettled)
 	})
 	return ctx.Err()
 }
@@ -118,30 +119,23 @@ func (c *census) take(ctx context.Context, s settings, job search) error {
 // playUntilStable plays g no further than lastStep, and reports whether it stabilized.
 func playUntilStable(ctx context.Context, g *game, lastStep int64) bool {
 	for !g.hasStabilized(ctx, maxPeriod) {
-		if g.step >= lastStep {
-			return false
-		}
-		if err := g.advance(ctx); err != nil {
+		if g.step >= lastStep || g.advance(ctx) != nil {
 			return false
 		}
 	}
 	return true
 }
 
-func (c *census) addSettled(objects []object) {
+func (c *census) add(objects []object, isSettled bool) {
 	c.Lock()
 	defer c.Unlock()
 	c.boards++
+	if !isSettled {
+		c.unsettled++
+	}
 	for _, o := range objects {
 		c.counts[o]++
 	}
-}
-
-func (c *census) addUnsettled() {
-	c.Lock()
-	defer c.Unlock()
-	c.boards++
-	c.unsettled++
 }
 
 func (c *census) progress(job search) string {
@@ -158,7 +152,7 @@ func (c *census) print(w io.Writer, r rule) error {
 	for _, o := range c.mostFrequentFirst() {
 		name := cmp.Or(names[o], "-")
 		fmt.Fprintf(out, "%d %d %d %s %s\n", c.counts[o], o.period, o.population, name, o.rle)
-		for _, line := range printer.lines(o.cells.board(), nil) {
+		for _, line := range printer.lines(o.board(), nil) {
 			out.WriteString("    " + line + "\n")
 		}
 	}
@@ -194,7 +188,7 @@ func builtinNames(r rule) map[object]string {
 	const longestPeriod = 30 // twice that of any of them in Conway's rule
 	names := map[object]string{}
 	for _, b := range builtins() {
-		cells := b.board().liveCells()
+		cells := boardOfText(b.text).liveCells()
 		o, ok := runAlone(cells, boundsOf(cells), r, longestPeriod)
 		if ok && names[o] == "" {
 			names[o] = b.name
@@ -482,14 +476,16 @@ func (s *splitter) objectOf(cells []image.Point, home image.Rectangle) (o object
 
 // Telling which object some cells are.
 
-// An object is a shape that repeats in place by itself. It is held in the first
-// of its forms, so two that differ only in phase, rotation or reflection are equal.
+// An object is a shape that repeats in place by itself. It is held in the first of its forms: the phase with the
+// fewest cells, turned so that its RLE comes first. So two that differ only in phase, rotation or reflection are equal.
 type object struct {
 	rle        string
-	cells      frozenBoard
 	population int
 	period     int
 }
+
+// board draws the object again from its RLE, which is known to be sound.
+func (o object) board() *board { return boardOfText(o.rle) }
 
 // runAlone plays cells in open space. If they come back within the given steps,
 // without straying far outside home, it returns the object that they are.
@@ -506,7 +502,7 @@ func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o o
 	r.edges = deadEdges
 
 	alone := newEngine(start.clone(), nil, r)
-	var first objectForm
+	var first object
 	for step := 1; step <= steps; step++ {
 		alone.advance() // Only a step on the endless plane can fail.
 		phase := alone.board().liveCells()
@@ -517,39 +513,16 @@ func runAlone(cells []image.Point, home image.Rectangle, r rule, steps int) (o o
 			first = firstForm(first, phase)
 		}
 		if alone.board().equal(start) {
-			return first.object(step), true
+			first.period = step
+			return first, true
 		}
 	}
 	return object{}, false
 }
 
-// An objectForm is one phase of an object, turned one way.
-type objectForm struct {
-	cells      *board
-	population int
-	rle        string
-}
-
-func objectFormOf(cells []image.Point) objectForm {
-	b := boardOf(cells, boundsOf(cells))
-	return objectForm{cells: b, population: len(cells), rle: rleBody(b)}
-}
-
-// before puts forms in order: the fewest cells first, and then by their RLE.
-func (f objectForm) before(other objectForm) bool {
-	if f.population != other.population {
-		return f.population < other.population
-	}
-	return f.rle < other.rle
-}
-
-func (f objectForm) object(period int) object {
-	return object{rle: f.rle, cells: freezeBoard(f.cells), population: f.population, period: period}
-}
-
 // firstForm returns whichever comes first of best, unless that is still empty,
 // and the eight ways to turn or mirror a phase. It overwrites the phase as it goes.
-func firstForm(best objectForm, phase []image.Point) objectForm {
+func firstForm(best object, phase []image.Point) object {
 	// These two reflections make a quarter turn, so using them in turn reaches all eight.
 	const orientations = 8
 	for reflection := range orientations {
@@ -560,36 +533,13 @@ func firstForm(best objectForm, phase []image.Point) objectForm {
 				phase[i] = image.Pt(-at.X, at.Y)
 			}
 		}
-		form := objectFormOf(phase)
-		if best.population == 0 || form.before(best) {
+		form := object{rle: rleBody(boardOf(phase, boundsOf(phase))), population: len(phase)}
+		order := cmp.Or(cmp.Compare(form.population, best.population), cmp.Compare(form.rle, best.rle))
+		if best.population == 0 || order < 0 {
 			best = form
 		}
 	}
 	return best
-}
-
-// A frozenBoard holds a board's cells as a plain value. Unlike a board it can be
-// compared with ==, so an object that has one can be the key of a map.
-type frozenBoard struct {
-	width, height int
-	cells         string // There is a byte for each cell in reading order: 1 if it is alive, or else 0.
-}
-
-func freezeBoard(b *board) frozenBoard {
-	cells := make([]byte, b.width*b.height)
-	for _, at := range b.liveCells() {
-		cells[at.Y*b.width+at.X] = 1
-	}
-	return frozenBoard{width: b.width, height: b.height, cells: string(cells)}
-}
-
-func (f frozenBoard) board() *board {
-	b := newBoard(f.width, f.height)
-	for y := range f.height {
-		row := f.cells[y*f.width : (y+1)*f.width]
-		b.addRow(0, y, []byte(row))
-	}
-	return b
 }
 
 // boundsOf returns the smallest area that holds some cells.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -88,11 +89,8 @@ type command struct {
 	mode  mode
 	names []string // the arguments that are not flags
 
-	// These flags choose the mode. The number of boards is the value of -find, or 0.
-	help, version, list  bool
-	grade, check, replay bool
-	identify             bool
-	boardsToSearch       int64
+	switchedOn     mode  // a bit for each switch that chooses a mode, such as -grade
+	boardsToSearch int64 // the value of -find, or 0
 
 	// These describe the game.
 	given settings
@@ -108,34 +106,31 @@ type command struct {
 	echo                 *bool
 	save                 string
 
-	// for judging
+	// These are for judging.
 	answers []string
-	shares  []string
-	trust   bool
-	with    string
-	report  string
 	timeout time.Duration
-	csv     bool
+	class   class
 }
 
 // isQuiet reports whether the run shows only its last step.
 func (cmd *command) isQuiet() bool { return cmd.summary || cmd.final }
 
 // A mode is one of the program's jobs. Each is a bit, so that a flag can list those that use it.
+// If the command line asks for several, the first of these is chosen.
 type mode int
 
 const (
-	dialogueMode mode = 1 << iota
-	startMode         // the dialogue with -start
-	patternMode
-	identifyMode
+	helpMode mode = 1 << iota
+	versionMode
+	listMode
 	gradeMode
 	checkMode
 	replayMode
 	findMode
-	listMode
-	helpMode
-	versionMode
+	identifyMode
+	patternMode
+	startMode // the dialogue with -start
+	dialogueMode
 
 	playingModes = dialogueMode | startMode | patternMode
 	judgingModes = gradeMode | checkMode | replayMode
@@ -152,26 +147,17 @@ type modeSyntax struct {
 }
 
 func (m mode) syntax() modeSyntax {
-	switch m {
-	case startMode:
-		return modeSyntax{title: "-start"}
-	case patternMode:
-		return modeSyntax{title: "a pattern", maxNames: 1}
-	case identifyMode:
-		return modeSyntax{title: "-identify", needs: "a pattern", maxNames: 1}
-	case gradeMode:
-		return modeSyntax{title: "-grade", needs: "a program to run", maxNames: math.MaxInt}
-	case checkMode:
-		return modeSyntax{title: "-check", needs: "a transcript file", maxNames: math.MaxInt}
-	case replayMode:
-		return modeSyntax{title: "-replay", needs: "a transcript file", maxNames: 1}
-	case findMode:
-		return modeSyntax{title: "-find"}
-	case listMode:
-		return modeSyntax{title: "-list"}
-	default:
-		return modeSyntax{title: "the dialogue"}
-	}
+	return map[mode]modeSyntax{
+		dialogueMode: {title: "the dialogue"},
+		startMode:    {title: "-start"},
+		patternMode:  {title: "a pattern", maxNames: 1},
+		identifyMode: {title: "-identify", needs: "a pattern", maxNames: 1},
+		gradeMode:    {title: "-grade", needs: "a program to run", maxNames: math.MaxInt},
+		checkMode:    {title: "-check", needs: "a transcript file", maxNames: math.MaxInt},
+		replayMode:   {title: "-replay", needs: "a transcript file", maxNames: 1},
+		findMode:     {title: "-find"},
+		listMode:     {title: "-list"},
+	}[m]
 }
 
 // parseCommand reads the command line, and refuses a flag of another job, and
@@ -209,30 +195,17 @@ func parseCommand(args []string) (*command, error) {
 // chooseMode returns the first mode that the command line asks for. The flag of
 // a second one is then refused like any other that the first does not use.
 func (cmd *command) chooseMode() mode {
-	switch {
-	case cmd.help:
-		return helpMode
-	case cmd.version:
-		return versionMode
-	case cmd.list:
-		return listMode
-	case cmd.grade:
-		return gradeMode
-	case cmd.check:
-		return checkMode
-	case cmd.replay:
-		return replayMode
-	case cmd.boardsToSearch > 0:
-		return findMode
-	case cmd.identify:
-		return identifyMode
-	case len(cmd.names) > 0:
-		return patternMode
-	case cmd.start != "":
-		return startMode
-	default:
-		return dialogueMode
+	asked := cmd.switchedOn | dialogueMode
+	if cmd.boardsToSearch > 0 {
+		asked |= findMode
 	}
+	if len(cmd.names) > 0 {
+		asked |= patternMode
+	}
+	if cmd.start != "" {
+		asked |= startMode
+	}
+	return 1 << bits.TrailingZeros(uint(asked))
 }
 
 // checkNames refuses too few names for the mode, or too many.
@@ -304,14 +277,13 @@ func defineFlags(cmd *command, world *worldOptions) *flagSet {
 }
 
 func (cmd *command) defineModeFlags(flags *flagSet) {
-	flags.BoolVar(&cmd.help, "h", false, "")
-	flags.BoolVar(&cmd.help, "help", false, "")
-	flags.BoolVar(&cmd.version, "version", false, "")
-	flags.modeSwitch("list", listMode, &cmd.list)
-	flags.modeSwitch("grade", gradeMode, &cmd.grade)
-	flags.modeSwitch("check", checkMode, &cmd.check)
-	flags.modeSwitch("replay", replayMode, &cmd.replay)
-	flags.modeSwitch("identify", identifyMode, &cmd.identify)
+	switches := map[string]mode{
+		"h": helpMode, "help": helpMode, "version": versionMode, "list": listMode,
+		"grade": gradeMode, "check": checkMode, "replay": replayMode, "identify": identifyMode,
+	}
+	for name, m := range switches {
+		flags.modeSwitch(name, m, &cmd.switchedOn)
+	}
 	flags.value("find", findMode, into(&cmd.boardsToSearch, decimal[int64](1, math.MaxInt64)))
 }
 
@@ -365,12 +337,12 @@ func (cmd *command) defineRunFlags(flags *flagSet) {
 }
 
 func (cmd *command) defineJudgingFlags(flags *flagSet) {
-	flags.value("with", gradeMode, into(&cmd.with, parseName))
-	flags.toggle("csv", gradeMode, into(&cmd.csv, parseToggle))
+	flags.value("with", gradeMode, into(&cmd.class.with, parseName))
+	flags.toggle("csv", gradeMode, into(&cmd.class.csv, parseToggle))
 	flags.value("timeout", gradeMode, into(&cmd.timeout, duration(time.Nanosecond)))
-	flags.value("report", gradeMode, into(&cmd.report, parseName))
-	flags.toggle("trust", gradeMode, into(&cmd.trust, parseToggle))
-	flags.value("share", gradeMode, appending(&cmd.shares))
+	flags.value("report", gradeMode, into(&cmd.class.report, parseName))
+	flags.toggle("trust", gradeMode, into(&cmd.class.trust, parseToggle))
+	flags.value("share", gradeMode, appending(&cmd.class.shares))
 	flags.value("answers", judgingModes, appending(&cmd.answers))
 }
 
@@ -396,11 +368,13 @@ func (f *flagSet) toggle(name string, modes mode, set flagSetter) {
 }
 
 // modeSwitch defines a flag that chooses a mode. Set to false, it is as if absent, and so goes with any.
-func (f *flagSet) modeSwitch(name string, m mode, chosen *bool) {
-	f.toggle(name, m, func(text string) (err error) {
-		*chosen, err = parseToggle(text)
+func (f *flagSet) modeSwitch(name string, m mode, switchedOn *mode) {
+	f.toggle(name, m, func(text string) error {
+		isOn, err := parseToggle(text)
+		*switchedOn |= m
 		f.modesOf[name] = m
-		if !*chosen {
+		if !isOn {
+			*switchedOn &^= m
 			delete(f.modesOf, name)
 		}
 		return err

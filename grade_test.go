@@ -111,7 +111,7 @@ func TestScoresComeInTheOrderGiven(t *testing.T) {
 	r, names := gradeStudents(t, "-answers examples/grading/counts.txt", "dawdles", "fills the first cells", "cross")
 	scores := regexp.MustCompile(`(?m)^\S.*\n`).FindAllString(r.out, -1)
 	sameText(t, "-grade", strings.Join(scores, ""), names[0]+": 1 of 1\n"+names[1]+": 0 of 1\n"+names[2]+": 1 of 1\n")
-	if r.status != exitWrong {
+	if r.status != int(judgedWrong) {
 		t.Errorf("status %d, want that of the worst student", r.status)
 	}
 }

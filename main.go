@@ -33,11 +33,10 @@ import (
 
 const version = "2.0.0"
 
-// The exit statuses.
+// The exit statuses. The jobs that judge end with their worst outcome: 1 for wrong, and 2 for not judged.
 const (
 	exitDone   = 0
-	exitWrong  = 1 // A program or a transcript was judged wrong.
-	exitFailed = 2 // The input was bad, a write failed, or something was not judged.
+	exitFailed = 2 // The input was bad, or a write failed.
 
 	// Shells report a program that a signal has ended as 128 plus the signal's number.
 	exitSignalBase = 128
@@ -92,7 +91,7 @@ func (cmd *command) run(c *console) (status int, err error) {
 		return exitDone, c.print("life " + version + "\n")
 	default:
 		worst, err := cmd.judge(c)
-		return exitStatusOf(worst), err
+		return int(worst), err
 	}
 }
 
@@ -125,17 +124,6 @@ func reportFailure(c *console, err error) (status int) {
 		return exitClosedPipe // The reader has seen enough, as in life | head.
 	default:
 		c.note("%v", err)
-		return exitFailed
-	}
-}
-
-func exitStatusOf(worst outcome) int {
-	switch worst {
-	case judgedRight:
-		return exitDone
-	case judgedWrong:
-		return exitWrong
-	default:
 		return exitFailed
 	}
 }

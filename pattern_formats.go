@@ -81,10 +81,10 @@ func listBuiltins(c *console) error {
 	return nil
 }
 
-// board returns a built-in pattern on a board of just its box. Its text is known to be sound.
-func (b builtin) board() *board {
+// boardOfText returns a pattern on a board of just its box. The text must be known to be sound.
+func boardOfText(text string) *board {
 	p := newPattern()
-	p.read(strings.NewReader(b.text), marks{})
+	p.read(strings.NewReader(text), marks{})
 	return p.cells.moved(p.box.Min.Mul(-1), p.box.Dx(), p.box.Dy())
 }
 
@@ -182,21 +182,6 @@ func (p *pattern) read(r io.Reader, m marks) error {
 	default:
 		return p.readGrid(gridFile{head: h.text, isCut: h.isCut, rest: in, given: m})
 	}
-}
-
-func (p *pattern) readGrid(file gridFile) error {
-	g, err := file.read(p.addRow)
-	if err != nil {
-		return err
-	}
-	if max(g.box.Dx(), g.box.Dy()) > maxSide { // Its margins may have made it so.
-		p.oversize = cmp.Or(p.oversize, errPatternSize)
-	}
-	p.box = g.box
-	p.whole = g.whole
-	p.sheet = g.sheet
-	p.notes = g.notes
-	return nil
 }
 
 // A head is the start of a file, and what its lines have shown. It is held until

@@ -53,34 +53,23 @@ type gridFile struct {
 	given  marks     // empty unless the user has chosen them
 }
 
-// A grid says how the cells that have been read lie on a board.
-type grid struct {
-	box   image.Rectangle // around them, and any dead margins that the file spells out
-	whole bool            // The box is a whole board.
-	sheet image.Rectangle // If a drawing's lines are all of one length, they cover this, blanks and all.
-	notes []string
-}
-
-// A rowAdder takes some cells from x, y rightwards, each a 1 or a 0, which stand on a line of the file.
-type rowAdder func(x, y int64, cells []byte, line int) error
-
-// read passes each row to add.
-func (f gridFile) read(add rowAdder) (grid, error) {
-	r, err := f.newRowReader(add)
+// readGrid fills in p from a drawing or a grid.
+func (p *pattern) readGrid(f gridFile) error {
+	r, err := f.newRowReader(p)
 	if err != nil && f.isCut {
-		return grid{}, fmt.Errorf("no header in the first %d MiB, and they are no drawing: %w", len(f.head)>>20, err)
+		return fmt.Errorf("no header in the first %d MiB, and they are no drawing: %w", len(f.head)>>20, err)
 	}
 	if err != nil {
-		return grid{}, err
+		return err
 	}
 	err = eachGridLine(io.MultiReader(bytes.NewReader(f.head), f.rest), f.isJSON, r.readLine)
 	if err != nil {
-		return grid{}, err
+		return err
 	}
 	return r.finish()
 }
 
-func (f gridFile) newRowReader(add rowAdder) (*rowReader, error) {
+func (f gridFile) newRowReader(into *pattern) (*rowReader, error) {
 	lines, err := f.headLines()
 	if err != nil {
 		return nil, err
@@ -98,7 +87,7 @@ func (f gridFile) newRowReader(add rowAdder) (*rowReader, error) {
 		return nil, errStyle(bigStyle)
 	}
 	reach := chooseExtent(s, letters, space)
-	return &rowReader{sample: s, alphabet: letters, spacing: space, extent: reach, add: add, lastY: -1}, nil
+	return &rowReader{sample: s, alphabet: letters, spacing: space, extent: reach, into: into, lastY: -1}, nil
 }
 
 // Lines.
@@ -902,7 +891,7 @@ type rowReader struct {
 	alphabet
 	spacing
 	extent
-	add   rowAdder
+	into  *pattern
 	cells []byte // Every row is read into this buffer.
 
 	lines  int    // So many lines below the top could be rows, the empty ones too.
@@ -1042,44 +1031,50 @@ func (r *rowReader) addRow(y int, text string, line int) error {
 	r.box = r.box.Union(row)
 	r.lastLive = max(r.lastLive, bytes.LastIndexByte(r.cells, 1))
 	r.liveCells += int64(bytes.Count(r.cells, []byte{1}))
-	return r.add(int64(left), int64(y), r.cells[left:], line)
+	return r.into.addRow(int64(left), int64(y), r.cells[left:], line)
 }
 
-// finish holds the rows against what the heading and the size say.
-func (r *rowReader) finish() (grid, error) {
+// finish holds the rows against what the heading and the size say, and gives the pattern its box.
+func (r *rowReader) finish() error {
 	if r.box.Empty() && r.heading != "" {
-		return grid{}, errors.New("a heading with no board under it")
+		return errors.New("a heading with no board under it")
 	}
 	if r.lastY < 0 && r.size == nil {
-		return grid{}, errors.New("no pattern in it: it is empty, or has only comments")
+		return errors.New("no pattern in it: it is empty, or has only comments")
 	}
 	if err := r.checkSummary(); err != nil {
-		return grid{}, err
+		return err
 	}
-	g := grid{box: r.drawnBox(), whole: r.isWhole(r.alphabet)}
+	p := r.into
+	p.box = r.drawnBox()
+	p.whole = r.isWhole(r.alphabet)
 	if r.isDouble && r.size == nil && r.hasEmptyRow {
 		const note = "its empty lines were taken for spacing; if they are dead rows, open the file with a line !"
-		g.notes = append(g.notes, note)
+		p.notes = append(p.notes, note)
 	}
 	if r.opensWithADivider() {
 		const note = "line %d was read as a row of live cells; a comment may start with ! instead"
-		g.notes = append(g.notes, fmt.Sprintf(note, r.filled()[0].number))
+		p.notes = append(p.notes, fmt.Sprintf(note, r.filled()[0].number))
 	}
 	isFullSheet := r.sheetFilled == r.sheet.Dx()*r.sheet.Dy()
-	if !g.whole && !r.gaps && isFullSheet {
-		g.sheet = r.sheet
+	if !p.whole && !r.gaps && isFullSheet {
+		p.sheet = r.sheet
 	}
-	if r.size == nil {
-		return g, nil
+	if r.size != nil {
+		sized, err := r.sizedBox(p.box)
+		if err != nil {
+			return err
+		}
+		if !r.blankSides && (r.stopShort || sized != p.box) {
+			const note = "some rows stop short or are empty, and were filled up with dead cells to %dx%d"
+			p.notes = append(p.notes, fmt.Sprintf(note, sized.Dx(), sized.Dy()))
+		}
+		p.box = sized
 	}
-	box, err := r.sizedBox(g.box)
-	if !r.blankSides && (r.stopShort || box != g.box) {
-		note := fmt.Sprintf("some rows stop short or are empty, and were filled up with dead cells to %dx%d",
-			box.Dx(), box.Dy())
-		g.notes = append(g.notes, note)
+	if max(p.box.Dx(), p.box.Dy()) > maxSide { // Its margins may have made it so.
+		p.oversize = cmp.Or(p.oversize, errPatternSize)
 	}
-	g.box = box
-	return g, err
+	return nil
 }
 
 // opensWithADivider reports whether the first row is nothing but #, and the only one of its length.

@@ -320,9 +320,9 @@ var (
 	rangeRule = lazy(`^R(?P<distance>\d+),C(?P<states>\d+)(?:,M(?P<middle>[01]))?` +
 		`,S(?P<survive>[\d,.-]*),B(?P<birth>[\d,.-]*)(?:,N(?P<shape>.+))?$`)
 
-	// evansRule matches the same rule as Kellie Evans writes it: 5,34,45,34,58.
-	evansRule = lazy(`^(?P<distance>\d+),(?P<birthLow>\d+),(?P<birthHigh>\d+)` +
-		`,(?P<surviveLow>\d+),(?P<surviveHigh>\d+)$`)
+	// evansRule matches the same rule as Kellie Evans writes it, 5,34,45,34,58: the
+	// distance, the range for birth, and the range for survival with the middle cell.
+	evansRule = lazy(`^(\d+),(\d+),(\d+),(\d+),(\d+)$`)
 
 	// gridSuffix matches what follows a rule's colon, such as T40 or K80*,22.
 	gridSuffix = lazy(`^(?P<kind>[A-Z])(?P<width>\d+)(?P<widthStar>\*?)(?:,(?P<height>\d+)(?P<heightStar>\*?))?$`)
@@ -419,11 +419,9 @@ func parseRuleName(name string) (rule, error) {
 	if halfLettered().MatchString(name) {
 		name = withBothLetters(name)
 	}
+	name = evansRule().ReplaceAllString(name, "R$1,C2,M1,S$4-$5,B$2-$3")
 	if m, ok := matchRule(rangeRule(), name); ok {
-		return rangeRuleTextOf(m).parse()
-	}
-	if m, ok := matchRule(evansRule(), name); ok {
-		return evansRuleTextOf(m).parse()
+		return parseRangeRule(m)
 	}
 	for _, form := range []func() *regexp.Regexp{birthFirst, surviveFirst, bareRule} {
 		if m, ok := matchRule(form(), name); ok {
@@ -476,53 +474,25 @@ func parseDigitCounts(text string) (counts, bool) {
 	return list.merged(), true
 }
 
-// A rangeRuleText is a rule of any distance, taken apart but not yet checked.
-type rangeRuleText struct {
-	distance, states string
-	survive, birth   string
-	shapeLetter      string
-	countsItself     bool // A live cell is among its own neighbors in the survive list.
-}
-
-func rangeRuleTextOf(m ruleMatch) rangeRuleText {
-	return rangeRuleText{
-		distance:     m.part("distance"),
-		states:       m.part("states"),
-		survive:      m.part("survive"),
-		birth:        m.part("birth"),
-		shapeLetter:  m.part("shape"),
-		countsItself: m.part("middle") == "1",
-	}
-}
-
-func evansRuleTextOf(m ruleMatch) rangeRuleText {
-	return rangeRuleText{
-		distance:     m.part("distance"),
-		states:       "2",
-		survive:      m.part("surviveLow") + "-" + m.part("surviveHigh"),
-		birth:        m.part("birthLow") + "-" + m.part("birthHigh"),
-		countsItself: true,
-	}
-}
-
-func (text rangeRuleText) parse() (rule, error) {
-	if err := checkRuleStates(text.states); err != nil {
+// parseRangeRule reads a rule of any distance.
+func parseRangeRule(m ruleMatch) (rule, error) {
+	if err := checkRuleStates(m.part("states")); err != nil {
 		return rule{}, err
 	}
-	distance, _ := wholeNumber(text.distance)
+	distance, _ := wholeNumber(m.part("distance"))
 	if distance < 1 || distance > maxDistance {
 		return rule{}, fmt.Errorf("distance must be from 1 to %d", maxDistance)
 	}
-	shape, err := shapeWithLetter(text.shapeLetter)
+	shape, err := shapeWithLetter(m.part("shape"))
 	if err != nil {
 		return rule{}, err
 	}
-	survive, surviveOK := parseRangeCounts(text.survive)
-	birth, birthOK := parseRangeCounts(text.birth)
+	survive, surviveOK := parseRangeCounts(m.part("survive"))
+	birth, birthOK := parseRangeCounts(m.part("birth"))
 	if !surviveOK || !birthOK {
 		return rule{}, errors.New("the lists take counts and rising ranges, such as S2,4-6")
 	}
-	if text.countsItself {
+	if m.part("middle") == "1" { // A live cell is among its own neighbors in the survive list.
 		survive = survive.withoutSelf()
 	}
 	return rule{survive: survive, birth: birth, distance: distance, shape: shape}, nil

@@ -1235,7 +1235,7 @@ func TestSmallPatternsInAnyLayout(t *testing.T) {
 	random := seeded(17)
 	for range fewerIfShort(400, 60) {
 		start := pick(random, builtins()...)
-		cells := start.board()
+		cells := boardOfText(start.text)
 		b := newBoard(cells.width+pick(random, 5, 16), cells.height+pick(random, 3, 8))
 		paste(b, cells, random.IntN(b.width-cells.width-roomOnTheRight), random.IntN(b.height-cells.height+1))
 		s := drawnRun(pictureOf(b))
