@@ -82,14 +82,6 @@ func playAnimated(c *console, g *game, end ending, look style, delay time.Durati
 	if err := c.out.Flush(); err != nil {
 		return false, err
 	}
-	a := newAnimation(c, g, look, delay)
-	if err := a.run(end); err != nil {
-		return false, err
-	}
-	return a.printResult()
-}
-
-func newAnimation(c *console, g *game, look style, delay time.Duration) *animation {
 	const keysTypedAhead = 64
 	a := &animation{
 		console:   c,
@@ -105,7 +97,10 @@ func newAnimation(c *console, g *game, look style, delay time.Duration) *animati
 	if c.interactive {
 		a.keyboard = c.stdin.(*os.File)
 	}
-	return a
+	if err := a.run(end); err != nil {
+		return false, err
+	}
+	return a.printResult()
 }
 
 // run plays the game. However that ends, the terminal is left as it was found.

@@ -3,7 +3,9 @@ package main
 // How cells are stored, and what can be done with a whole board at once.
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
 	"image"
 	"math/bits"
 	"slices"
@@ -390,6 +392,64 @@ func (b *board) eachStretch(wraps bool, x, end int, visit func(stretch)) {
 		visit(stretch{x: x, column: column, mask: lowBits(width)})
 		x += width
 	}
+}
+
+// Many boards in little room.
+
+// packedBoards is boards of one size, eight cells to a byte. A long run of tiny ones would waste most of each patch.
+type packedBoards struct {
+	width, height int
+	cells         []byte
+}
+
+func (s packedBoards) rowBytes() int { return ceilDiv(s.width, 8) }
+
+func (s packedBoards) boardBytes() int { return s.rowBytes() * s.height }
+
+func (s packedBoards) count() int { return len(s.cells) / max(1, s.boardBytes()) }
+
+func (s packedBoards) packed(i int) []byte { return s.cells[i*s.boardBytes():][:s.boardBytes()] }
+
+func (s packedBoards) packedRow(i, y int) []byte { return s.packed(i)[y*s.rowBytes():][:s.rowBytes()] }
+
+func (s packedBoards) same(i, j int) bool { return bytes.Equal(s.packed(i), s.packed(j)) }
+
+func (s packedBoards) isEmpty(i int) bool { return len(bytes.TrimLeft(s.packed(i), "\x00")) == 0 }
+
+func (s packedBoards) areAllDead() bool { return len(bytes.TrimLeft(s.cells, "\x00")) == 0 }
+
+// row appends a 1 or a 0 for each cell in row y of board i.
+func (s packedBoards) row(to []byte, i, y int) []byte {
+	packed := s.packedRow(i, y)
+	for x := range s.width {
+		to = append(to, packed[x>>3]>>(x&7)&1)
+	}
+	return to
+}
+
+// addRow appends a row made of some columns of cells, each a 1 or a 0.
+func (s *packedBoards) addRow(cells []byte, columns []int) {
+	for ; len(columns) > 0; columns = columns[min(8, len(columns)):] {
+		var eight byte
+		for x, column := range columns[:min(8, len(columns))] {
+			eight |= cells[column] << (x & 7)
+		}
+		s.cells = append(s.cells, eight)
+	}
+}
+
+// board returns a new copy of board i.
+func (s packedBoards) board(i int) *board {
+	b := newBoard(s.width, s.height)
+	for y := range s.height {
+		row := s.packedRow(i, y)
+		for x := 0; x < len(row); x += 8 {
+			var word [8]byte
+			copy(word[:], row[x:])
+			b.add(8*x, y, binary.LittleEndian.Uint64(word[:]))
+		}
+	}
+	return b
 }
 
 // Arithmetic.

@@ -79,7 +79,7 @@ func loadTranscript(name string, stdin io.Reader, told instructions) (*reading, 
 	if name == "-" {
 		text, err = readText(atMost(stdin, maxTranscriptBytes))
 	} else {
-		text, err = readTextFile(name)
+		text, err = readTextFile(name, maxTranscriptBytes)
 	}
 	if err != nil {
 		return nil, err
@@ -93,20 +93,9 @@ func loadTranscript(name string, stdin io.Reader, told instructions) (*reading, 
 	case strings.TrimSpace(text) == "":
 		return nil, errors.New("fewer than two boards: the file is empty")
 	}
-	return nil, fmt.Errorf("fewer than two boards; the last line is %q", lastLine(screensOf(tailOf(text))[0]))
+	tail := text[max(0, len(text)-2*maxPromptLength):] // That is enough to hold the last line.
+	return nil, fmt.Errorf("fewer than two boards; the last line is %q", lastLine(screensOf(tail)[0]))
 }
-
-// readTextFile reads a transcript or a script.
-func readTextFile(name string) (text string, err error) {
-	err = readFile(name, maxTranscriptBytes, func(r io.Reader) error {
-		text, err = readText(r)
-		return err
-	})
-	return text, err
-}
-
-// tailOf is enough of the end of a text to hold its last line.
-func tailOf(text string) string { return text[max(0, len(text)-2*maxPromptLength):] }
 
 // Choosing. Both verdicts need evidence. A run is ok only in a reading that the text favors: "right on some
 // smaller board" would pass three buggy runs in four. And it is wrong only if no credible reading makes it right.
@@ -124,7 +113,7 @@ func choose(t *transcript, told instructions) (*reading, error) {
 	isAllRight := func(rd *reading) bool { return rd.isRight() && rd.beginsAsTold() }
 	var rightInItsCells *reading
 	right := c.find(withoutDoubt, func(rd *reading) bool {
-		if rd.wrong == 0 && rightInItsCells == nil {
+		if rd.wrongCells == 0 && rightInItsCells == nil {
 			rightInItsCells = rd
 		}
 		return isAllRight(rd)
@@ -155,7 +144,7 @@ func choose(t *transcript, told instructions) (*reading, error) {
 
 	rd, err := c.chooseAmongWrong()
 	hasTheQuestions := told.wasAsked || c.answerSets[0].asksTheRule()
-	if err != nil || rd.wrong == 0 || hasTheQuestions {
+	if err != nil || rd.wrongCells == 0 || hasTheQuestions {
 		return rd, err
 	}
 	return rd, c.doubtOfWholeSteps(rd)
@@ -169,18 +158,12 @@ func (c chooser) doubtOfWholeSteps(rd *reading) error {
 		return errors.New("it is right as a window on an endless plane; pass -edges dead if the board has edges")
 	}
 	cell := rd.firstWrongCell()
-	if rd.hasNumber[rd.first] || cell.isNearlyRight() || rd.findCause().isNamed() {
+	if rd.hasNumber[rd.firstWrong] || cell.isNearlyRight() || rd.findCause().isNamed() {
 		return nil
 	}
 	return fmt.Errorf("board %d is far from the step after the board before it, "+
 		"and nothing shows that it is meant as that",
-		rd.first+1)
-}
-
-// onThePlane returns the rule without its edges. There is none for a birth on 0, which would fill the plane.
-func (r rule) onThePlane() (endless rule, ok bool) {
-	r.edges = noEdges
-	return r, !r.birth.has(0)
+		rd.firstWrong+1)
 }
 
 // isAWindow reports whether the run is right on the endless plane, with nothing outside its first board.
@@ -189,7 +172,7 @@ func (rd *reading) isAWindow() bool {
 	return ok && slices.ContainsFunc(rd.acceptedShapes(), func(s shape) bool {
 		endless.shape = s
 		e := newEngine(rd.board(0), nil, endless)
-		for i := 1; i < rd.boards; i++ {
+		for i := 1; i < rd.boardCount; i++ {
 			e.advance()
 			if !rd.board(i).equal(e.board().within(e.board().area())) {
 				return false
@@ -203,7 +186,7 @@ func (rd *reading) isAWindow() bool {
 // have been misread. The two middle rows of a still life among blanks can be right in their cells too.
 func (c chooser) doubtOfStart(rd *reading) error {
 	mayHideCellsInBlanks := c.hasBlank() && !c.changes()
-	mayBeMisread := c.uncertain || c.isSlight() || mayHideCellsInBlanks
+	mayBeMisread := c.uncertain || c.isThin() || mayHideCellsInBlanks
 	if c.sized || !mayBeMisread || rd.beginsAsTold() {
 		return nil
 	}
@@ -224,13 +207,13 @@ func (c chooser) find(withDoubt bool, passes func(*reading) bool) *reading {
 			if !withDoubt && cmp.Or(run.doubt, l.doubt) != nil {
 				continue
 			}
-			unscored := c.prepare(run, l)
+			unanswered := c.prepare(run, l)
 			for _, set := range c.answerSets {
 				hasDoubt := cmp.Or(run.doubt, l.doubt, set.doubt) != nil
 				if hasDoubt != withDoubt {
 					continue
 				}
-				if rd := unscored.scored(set, 0); passes(rd) {
+				if rd := unanswered.withAnswers(set, 0); passes(rd) {
 					return rd
 				}
 			}
@@ -262,7 +245,8 @@ func (c chooser) chooseAmongWrong() (*reading, error) {
 		inverted := rd.layout
 		inverted.inverted = true
 		isEitherWayLikely := c.marks.inDoubt() && c.live != '*'
-		if isEitherWayLikely || c.likeliestAnswersOn(rd.shownRun, inverted, rd.wrong/2).wrong < rd.wrong/2 {
+		half := rd.wrongCells / 2
+		if isEitherWayLikely || c.likeliestAnswersOn(rd.shownRun, inverted, half).wrongCells < half {
 			return nil, fmt.Errorf("the run is wrong either way, and %w", errInDoubt(c.marks))
 		}
 	}
@@ -271,11 +255,11 @@ func (c chooser) chooseAmongWrong() (*reading, error) {
 		return nil, errors.New("it seems to show only the box around its live cells, which moves")
 	}
 	// A menu of patterns, or boards that were cut apart at the wrong rows, follow no rule at all.
-	if (c.uncertain || c.isSlight()) && !rd.seemsReadRightly() {
+	if (c.uncertain || c.isThin()) && !rd.seemsReadRightly() {
 		return nil, fmt.Errorf("read as boards of %dx%d, it follows no rule, so those may not be its boards",
 			rd.cells.width, rd.cells.height)
 	}
-	if i := slices.IndexFunc(rd.oddPlaces, func(odd oddPlace) bool { return odd.board == rd.first }); i >= 0 {
+	if i := slices.IndexFunc(rd.oddPlaces, func(odd oddPlace) bool { return odd.board == rd.firstWrong }); i >= 0 {
 		return c.chooseAtOddPlace(rd, rd.oddPlaces[i])
 	}
 	return rd, rd.doubtOfWrongStep()
@@ -293,7 +277,7 @@ func (c chooser) chooseAtOddPlace(rd *reading, odd oddPlace) (*reading, error) {
 	}
 	// Many programs say something once after the start, so there that alone is no sign. If all the
 	// rest is right, though, the first board may have been an example: "Like this: [a]  Go! [0] [1]".
-	if rd.boards > 2 && c.likeliestAnswersOn(rd.withoutFirst(), rd.layout, 0).wrong == 0 {
+	if rd.boardCount > 2 && c.likeliestAnswersOn(rd.withoutFirst(), rd.layout, 0).wrongCells == 0 {
 		return nil, odd.doubt
 	}
 	return rd, rd.doubtOfWrongStep()
@@ -318,26 +302,26 @@ func (c chooser) prepare(run shownRun, l layout) reading {
 
 // likeliestAnswersOn returns the reading of a run and a layout. It stops counting once more than limit cells are wrong.
 func (c chooser) likeliestAnswersOn(run shownRun, l layout, limit int64) *reading {
-	return c.prepare(run, l).scored(c.answerSets[0], limit)
+	return c.prepare(run, l).withAnswers(c.answerSets[0], limit)
 }
 
 func (rd *reading) firstDoubt() error {
 	return cmp.Or(rd.shownRun.doubt, rd.layout.doubt, rd.answerSet.doubt)
 }
 
-// seemsReadRightly reports whether the steps follow the rule, or some misreading
-// of it, much more closely than unrelated boards would.
+// seemsReadRightly reports whether the steps follow the rule, or some mistaken
+// form of it, much more closely than unrelated boards would.
 func (rd *reading) seemsReadRightly() bool {
 	var byChance float64
-	for i := 1; i < rd.boards; i++ {
+	for i := 1; i < rd.boardCount; i++ {
 		byChance += differencesByChance(following(rd.board(i-1), rd.rule), rd.board(i))
 	}
-	// Two patterns in a menu may be close by luck. And of some hundreds of misreadings, one fits any few cells.
-	const fewestForTheRule, fewestForAMisreading = 8, 16
-	if byChance >= fewestForTheRule && float64(rd.wrong) < byChance/2 {
+	// Two patterns in a menu may be close by luck. And of some hundreds of mistaken rules, one fits any few cells.
+	const fewestForTheRule, fewestForAMistake = 8, 16
+	if byChance >= fewestForTheRule && float64(rd.wrongCells) < byChance/2 {
 		return true
 	}
-	return byChance >= fewestForAMisreading && float64(rd.findCause().unexplained) < byChance/2
+	return byChance >= fewestForAMistake && float64(rd.findCause().unexplained) < byChance/2
 }
 
 // differencesByChance is in how many cells two unrelated boards with these populations would differ.
@@ -359,7 +343,7 @@ var errSkipsSteps = errors.New("it seems to leave out steps, since a board is ri
 // program that kills every cell would always be excused.
 func (rd *reading) doubtOfWrongStep() error {
 	cell := rd.firstWrongCell()
-	killsAll := cell.found.population() == 0 && rd.boards > 2
+	killsAll := cell.found.population() == 0 && rd.boardCount > 2
 	if !rd.numbersEveryStep() && !killsAll && comesLater(cell.found, cell.before, rd.rule) {
 		return errSkipsSteps
 	}
@@ -397,12 +381,12 @@ func (rd *reading) followsItsCells() bool {
 	if !ok {
 		return false
 	}
-	before := rd.board(rd.first - 1)
+	before := rd.board(rd.firstWrong - 1)
 	if before.bounds() != before.area() {
 		return false
 	}
 	expected := following(before, endless).trimmed()
-	found := rd.board(rd.first)
+	found := rd.board(rd.firstWrong)
 	return expected.area() == found.area() && expected.equal(found)
 }
 
@@ -422,7 +406,7 @@ func (rd *reading) judge() verdict {
 	if v.outcome == judgedRight {
 		return later
 	}
-	if rd.wrong > 0 {
+	if rd.wrongCells > 0 {
 		v.say("Also wrong at %s.", rd.firstWrongCell().fault())
 	}
 	v.detail = append(v.detail, later.detail...)
@@ -447,14 +431,14 @@ func (rd *reading) judgeStart() verdict {
 
 // judgeCells says whether each board follows from the one before it and, if not, why.
 func (rd *reading) judgeCells() verdict {
-	if rd.wrong == 0 {
+	if rd.wrongCells == 0 {
 		return rd.namingTheCross(rightFor(rd.steps()))
 	}
 	cell := rd.firstWrongCell()
 	v := wrongFor(cell.fault())
 	rd.explainCell(&v, cell)
 	why := rd.findCause()
-	v.say("%d of %d cells wrong", rd.wrong, rd.cellsJudged())
+	v.say("%d of %d cells wrong", rd.wrongCells, rd.cellsJudged())
 	v.detail = append(v.detail, why.lines...)
 	if rd.hasChosenTheCross() && why.knowsShape && why.shape != cross {
 		// The verdict must not read as if the program used a cross.
@@ -492,7 +476,7 @@ func (rd *reading) namingTheCross(v verdict) verdict {
 func (rd *reading) describeEnding(v *verdict) {
 	// A right program may show a still board a second time as a step, and a third as the final state.
 	const repeatsOfGoingOn = 3
-	stillAt, goesOn := rd.stillFor(repeatsOfGoingOn, rd.boards)
+	stillAt, goesOn := rd.stillFor(repeatsOfGoingOn, rd.boardCount)
 	switch {
 	case goesOn:
 		v.say("The run went on past a still board, which it showed from step %d on.", stillAt)
@@ -500,7 +484,7 @@ func (rd *reading) describeEnding(v *verdict) {
 		v.say("The run stabilized.")
 	case rd.claim != nil:
 		v.say("The run says that it stabilized.")
-	case rd.shows(rd.lastBoard(), rd.boards-1):
+	case rd.shows(rd.lastBoard(), rd.boardCount-1):
 		v.say("The run stabilized, and then was cut off or ended.")
 	case rd.partial:
 		v.say("The run was cut off in the board after step %d.", rd.lastStep())
@@ -550,18 +534,12 @@ func replay(c *console, name string, told instructions, echo bool) error {
 		look = starsStyle
 	}
 	g := newGame(rd.board(0), nil, rd.rule)
-	g.step = int64(rd.firstStep)
+	g.step = int64(rd.firstNumber)
 	return playPrinted(c, g, ending{lastStep: noLastStep, longestPeriod: maxPeriod}, look, waitForEnter(c))
 }
 
 func (rd *reading) questionsAsked() []question {
-	var asked []question
-	for q := range questionCount {
-		if rd.asks(q) {
-			asked = append(asked, q)
-		}
-	}
-	return asked
+	return keep([]question{askSize, askSurvive, askBirth, askDistance, askTiles}, rd.asks)
 }
 
 // played returns the settings of the run, with what only its boards show.

@@ -1,7 +1,7 @@
 package main
 
 // Explaining a wrong run. It is played again in each of the ways that students
-// misread the rule, so that the verdict can say which mistake was made, and a right
+// mistake the rule, so that the verdict can say which mistake was made, and a right
 // run's can say which mistakes it would not have shown.
 
 import (
@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// The ways in which students misread the rule.
+// The ways in which students mistake the rule.
 
 // mistakes is a set of the classic ones.
 type mistakes uint
@@ -37,11 +37,11 @@ type mistakeText struct{ name, advice string }
 // texts has one for each mistake of the set.
 func (m mistakes) texts() []mistakeText {
 	inOrderOfBits := []mistakeText{
-		{"updates in place", "Cells change while their neighbors are still being counted; write each step to a second board."},
+		{"updates in place", "Cells change while their neighbors are being counted; write each step to a new board."},
 		{"counts itself", "A live cell is counted as one of its own neighbors; leave it out."},
 		{"lists swapped", "The list for staying alive and the list for becoming alive are used the wrong way round."},
 		{"births use the survive list", "Dead cells are tested against the list for staying alive, not their own."},
-		{"reads only the first count of a list", "A list may have several numbers; read the whole line, and keep them all."},
+		{"reads only the first count of a list", "A list may have several numbers; read them all from the line."},
 	}
 	var texts []mistakeText
 	for i, text := range inOrderOfBits {
@@ -52,8 +52,8 @@ func (m mistakes) texts() []mistakeText {
 	return texts
 }
 
-// A misreading is one way that a program may have misunderstood the game.
-type misreading struct {
+// A mistakenRule is one way that a program may have misunderstood the game.
+type mistakenRule struct {
 	shape    shape
 	edges    edges
 	distance int
@@ -62,7 +62,7 @@ type misreading struct {
 
 // applyTo returns the rule that such a program follows. Only updating in place
 // is more than a change of rule.
-func (m misreading) applyTo(right rule) rule {
+func (m mistakenRule) applyTo(right rule) rule {
 	wrong := right
 	wrong.shape = m.shape
 	wrong.edges = m.edges
@@ -90,16 +90,16 @@ func (c counts) onlyFirst() counts {
 	return counts{{low: c[0].low, high: c[0].low}}
 }
 
-// misreadings lists those with at most so many departures. The simplest explanation is
+// mistakenRules lists those with at most so many departures. The simplest explanation is
 // the likeliest, so those with the fewest come first.
-func (rd *reading) misreadings(mostDepartures int) []misreading {
-	right := misreading{shape: rd.rule.shape, edges: rd.rule.edges, distance: rd.rule.distance}
+func (rd *reading) mistakenRules(mostDepartures int) []mistakenRule {
+	right := mistakenRule{shape: rd.rule.shape, edges: rd.rule.edges, distance: rd.rule.distance}
 	otherEdges := slices.DeleteFunc([]edges{deadEdges, torus}, func(e edges) bool { return e == right.edges })
-	var worlds []misreading
+	var worlds []mistakenRule
 	for _, distance := range likelyDistances(rd.rule) {
 		for _, e := range append([]edges{right.edges}, otherEdges...) {
 			for _, s := range likelyShapes(rd.rule.shape, distance) {
-				worlds = append(worlds, misreading{shape: s, edges: e, distance: distance})
+				worlds = append(worlds, mistakenRule{shape: s, edges: e, distance: distance})
 			}
 		}
 	}
@@ -107,7 +107,7 @@ func (rd *reading) misreadings(mostDepartures int) []misreading {
 	hasLongerList := !slices.Equal(rd.rule.survive.onlyFirst(), rd.rule.survive) ||
 		!slices.Equal(rd.rule.birth.onlyFirst(), rd.rule.birth)
 
-	var all []misreading
+	var all []mistakenRule
 	for set := range mistakeSets {
 		if set.has(onlyFirstCount) && !hasLongerList {
 			continue
@@ -119,7 +119,7 @@ func (rd *reading) misreadings(mostDepartures int) []misreading {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b misreading) int {
+	slices.SortStableFunc(all, func(a, b mistakenRule) int {
 		return cmp.Compare(rd.departures(a), rd.departures(b))
 	})
 	return all
@@ -152,8 +152,8 @@ func likelyShapes(right shape, distance int) []shape {
 	return likely
 }
 
-// departures counts the things that a misreading gets wrong.
-func (rd *reading) departures(m misreading) int {
+// departures counts the things that a mistaken rule gets wrong.
+func (rd *reading) departures(m mistakenRule) int {
 	n := bits.OnesCount(uint(m.mistakes))
 	if m.edges != rd.rule.edges {
 		n++
@@ -167,18 +167,18 @@ func (rd *reading) departures(m misreading) int {
 	return n
 }
 
-// explainsAll reports whether a misreading gets every cell as the program did.
+// explainsAll reports whether a mistaken rule gets every cell as the program did.
 // Most are ruled out within a few cells.
-func (rd *reading) explainsAll(m misreading) bool { return rd.unexplained(m, 0) == 0 }
+func (rd *reading) explainsAll(m mistakenRule) bool { return rd.unexplained(m, 0) == 0 }
 
-// unexplained counts the cells that a misreading does not explain. It gives up
+// unexplained counts the cells that a mistaken rule does not explain. It gives up
 // once there are more than limit.
-func (rd *reading) unexplained(m misreading, limit int64) int64 {
+func (rd *reading) unexplained(m mistakenRule, limit int64) int64 {
 	r := m.applyTo(rd.rule)
 	if m.mistakes.has(inPlace) {
 		return rd.unexplainedInPlace(r, limit)
 	}
-	return rd.scoreOf(r, limit).wrong
+	return rd.deviationFrom(r, limit).wrongCells
 }
 
 func (rd *reading) unexplainedInPlace(r rule, limit int64) int64 {
@@ -190,7 +190,7 @@ func (rd *reading) unexplainedInPlace(r rule, limit int64) int64 {
 		}
 		return now, wrong <= limit
 	}
-	for i := 1; i < rd.boards && wrong <= limit; i++ {
+	for i := 1; i < rd.boardCount && wrong <= limit; i++ {
 		sameStepAgain := i > 1 && rd.cells.same(i-2, i-1) && rd.cells.same(i-1, i)
 		if sameStepAgain && wrong == 0 {
 			continue
@@ -372,7 +372,7 @@ func (rd *reading) fates(r rule) (lived map[situation]bool, consistent bool) {
 	}
 	// A mere slip shows soonest at the first wrong step, so the round starts there.
 	for n := 0; n < rd.steps() && consistent; n++ {
-		i := 1 + (rd.first-1+n)%rd.steps()
+		i := 1 + (rd.firstWrong-1+n)%rd.steps()
 		rd.stepCellByCell(i, r, record)
 	}
 	return lived, consistent
@@ -407,7 +407,7 @@ func (rd *reading) listsUsed(s shape) (used rule, ok bool) {
 		return list
 	}
 	used = rule{survive: listFor(true), birth: listFor(false)}
-	return used, rd.wrong >= int64(fewestCellsToACount*differing)
+	return used, rd.wrongCells >= int64(fewestCellsToACount*differing)
 }
 
 // showsEveryCount reports whether live and dead cells were both seen with every
@@ -429,7 +429,7 @@ func (rd *reading) showsEveryCount() bool {
 		}
 		return cell.alive, unseen > 0
 	}
-	for i := 1; i < rd.boards && unseen > 0; i++ {
+	for i := 1; i < rd.boardCount && unseen > 0; i++ {
 		rd.stepCellByCell(i, rd.rule, record)
 	}
 	return unseen == 0
@@ -460,16 +460,16 @@ func (rd *reading) findCause() cause {
 		return c
 	}
 	mostDepartures := math.MaxInt
-	if rd.wrong < fewestToBlame {
+	if rd.wrongCells < fewestToBlame {
 		mostDepartures = 1
 	}
-	likely := rd.misreadings(mostDepartures)
+	likely := rd.mistakenRules(mostDepartures)
 	if i := slices.IndexFunc(likely, rd.explainsAll); i >= 0 {
 		m := likely[i]
 		lines := append([]string{"matches: " + rd.nameOf(m)}, rd.adviceOn(m)...)
 		return cause{lines: lines, knowsShape: true, shape: m.shape}
 	}
-	if rd.wrong >= fewestToBlame {
+	if rd.wrongCells >= fewestToBlame {
 		if c, ok := rd.otherLists(); ok {
 			return c
 		}
@@ -479,11 +479,11 @@ func (rd *reading) findCause() cause {
 	}
 	// Each of these takes long to rule out, and four mistakes that do not quite fit would explain nothing.
 	const mostWhenOnlyClose = 3
-	if m, wrong, ok := rd.closestOf(rd.misreadings(min(mostDepartures, mostWhenOnlyClose))); ok {
+	if m, wrong, ok := rd.closestOf(rd.mistakenRules(min(mostDepartures, mostWhenOnlyClose))); ok {
 		line := fmt.Sprintf("closest: %s (%d of %d cells wrong)", rd.nameOf(m), wrong, rd.cellsJudged())
 		return cause{lines: []string{line}, unexplained: wrong}
 	}
-	return cause{lines: []string{noExplanation}, unexplained: rd.wrong}
+	return cause{lines: []string{noExplanation}, unexplained: rd.wrongCells}
 }
 
 const noExplanation = "no simple explanation"
@@ -494,7 +494,7 @@ func (c cause) isNamed() bool { return c.lines[0] != noExplanation }
 func (rd *reading) plainCause() (cause, bool) {
 	neverChanges := true
 	allDie := true
-	for i := 1; i < rd.boards; i++ {
+	for i := 1; i < rd.boardCount; i++ {
 		neverChanges = neverChanges && rd.cells.same(0, i)
 		allDie = allDie && rd.cells.isEmpty(i)
 	}
@@ -563,29 +563,29 @@ func (s sides) inland(area image.Rectangle, reach int) image.Rectangle {
 func (rd *reading) onlyAtTheEdges() (cause, bool) {
 	const likeliestChance = 0.01
 	everWrong := newBoard(rd.cells.width, rd.cells.height)
-	for i := rd.first; i < rd.boards; i++ {
+	for i := rd.firstWrong; i < rd.boardCount; i++ {
 		following(rd.board(i-1), rd.rule).xor(rd.board(i)).eachLiveWord(everWrong.add)
 	}
 	wrongCells := everWrong.liveCells()
-	var candidates []sides
+	var fewest sides
 	for s := sides(1); s <= allSides; s++ {
-		if !slices.ContainsFunc(wrongCells, func(at image.Point) bool {
-			return at.In(s.inland(everWrong.area(), rd.rule.distance))
-		}) {
-			candidates = append(candidates, s)
+		isInland := func(at image.Point) bool { return at.In(s.inland(everWrong.area(), rd.rule.distance)) }
+		isFewer := fewest == 0 || s.count() < fewest.count()
+		if isFewer && !slices.ContainsFunc(wrongCells, isInland) {
+			fewest = s
 		}
 	}
-	if len(candidates) == 0 {
+	if fewest == 0 {
 		return cause{}, false
 	}
-	fewest := slices.MinFunc(candidates, func(a, b sides) int { return a.count() - b.count() })
 	inland := fewest.inland(everWrong.area(), rd.rule.distance)
 	shareInReach := 1 - float64(inland.Dx()*inland.Dy())/float64(everWrong.width*everWrong.height)
 	lines := []string{
 		"only at the edges: " + fewest.String(),
 		"Every wrong cell is near the edge there, so look at the bounds of the count, such as x > 0 for x >= 0.",
 	}
-	return cause{lines: lines, unexplained: rd.wrong}, math.Pow(shareInReach, float64(rd.wrong)) < likeliestChance
+	chance := math.Pow(shareInReach, float64(rd.wrongCells))
+	return cause{lines: lines, unexplained: rd.wrongCells}, chance < likeliestChance
 }
 
 // Explaining a verdict.
@@ -611,10 +611,10 @@ func (rd *reading) explainCell(v *verdict, c wrongCell) {
 	v.compare(c.expected, c.found, c.at, rd.marks)
 }
 
-// closestOf returns the first of the misreadings that leave the fewest cells
+// closestOf returns the first of the mistaken rules that leave the fewest cells
 // unexplained, if that is at most half as many as the right rule leaves.
-func (rd *reading) closestOf(all []misreading) (closest misreading, fewest int64, ok bool) {
-	limit := rd.wrong / 2
+func (rd *reading) closestOf(all []mistakenRule) (closest mistakenRule, fewest int64, ok bool) {
+	limit := rd.wrongCells / 2
 	for _, m := range all {
 		if limit == 0 {
 			break // It is known by now that none explains every cell.
@@ -629,18 +629,16 @@ func (rd *reading) closestOf(all []misreading) (closest misreading, fewest int64
 	return closest, fewest, ok
 }
 
-// nameOf names a misreading by the flags that would play it, and by its mistakes.
-func (rd *reading) nameOf(m misreading) string {
+// nameOf names a mistaken rule by the flags that would play it, and by its mistakes.
+func (rd *reading) nameOf(m mistakenRule) string {
 	if m.shape == square && rd.rule.shape == square {
-		return rd.nameWithoutShape(m)
+		return rd.nameAfter(nil, m)
 	}
 	return rd.nameAfter([]string{"-neighbors " + m.shape.String()}, m)
 }
 
-func (rd *reading) nameWithoutShape(m misreading) string { return rd.nameAfter(nil, m) }
-
-// nameAfter adds the edges and the mistakes of a misreading to some flags.
-func (rd *reading) nameAfter(flags []string, m misreading) string {
+// nameAfter adds the edges and the mistakes of a mistaken rule to some flags.
+func (rd *reading) nameAfter(flags []string, m mistakenRule) string {
 	if m.edges == torus {
 		flags = append(flags, "-wrap")
 	} else if m.edges != rd.rule.edges {
@@ -660,7 +658,7 @@ func (rd *reading) nameAfter(flags []string, m misreading) string {
 }
 
 // adviceOn tells the student, in a sentence for each departure, what the program does.
-func (rd *reading) adviceOn(m misreading) []string {
+func (rd *reading) adviceOn(m mistakenRule) []string {
 	neighborsInWords := map[shape]string{
 		square:  "all the cells within the distance, diagonals included.",
 		cross:   "only the cells straight up, down, left and right.",
@@ -717,10 +715,10 @@ func (rd *reading) explainEnding(v *verdict) {
 // unseenMistakes names the single mistakes that a program could make, and still print these right steps.
 func (rd *reading) unseenMistakes() []string {
 	var names []string
-	for _, m := range rd.misreadings(1) {
+	for _, m := range rd.mistakenRules(1) {
 		switch {
 		case m.shape == rd.rule.shape && rd.explainsAll(m):
-			names = append(names, rd.nameWithoutShape(m))
+			names = append(names, rd.nameAfter(nil, m))
 		case !rd.accepts(m.shape) && rd.explainsAll(m):
 			names = append(names, rd.nameOf(m))
 		}

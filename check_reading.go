@@ -73,7 +73,7 @@ type reading struct {
 	marks    marks        // as the program prints them
 	lastLine string       // of the transcript, unless it ends as usual
 
-	score // how it fares under the answers' rule, whose shape is the one that fits best
+	deviation // how it fares under the answers' rule, whose shape is the one that fits best
 
 	// The textbook counts neighbors in a square, and the handout in a cross.
 	// Unless a flag has chosen, eitherShape is true and a program may follow either.
@@ -82,77 +82,77 @@ type reading struct {
 	start *chosenStart // Unless this is nil, the run must begin with it.
 }
 
-// A score is how a rule fares against the steps of a transcript.
-type score struct {
-	wrong int64 // cells that are not what the rule makes them
-	first int   // the first board with a wrong cell, or 0
+// A deviation is how a rule fares against the steps of a transcript.
+type deviation struct {
+	wrongCells int64 // cells that are not what the rule makes them
+	firstWrong int   // the first board with a wrong cell, or 0
 }
 
-// scored returns a copy of the reading under some answers, with the better of the shapes
+// withAnswers returns a copy of the reading under some answers, with the better of the shapes
 // allowed. It stops counting once more than limit cells are wrong.
-func (rd reading) scored(set answerSet, limit int64) *reading {
+func (rd reading) withAnswers(set answerSet, limit int64) *reading {
 	rd.answerSet = set
-	rd.score = rd.scoreOf(rd.rule, limit)
-	if !rd.eitherShape || rd.isRightUnder(rd.rule, rd.score) {
+	rd.deviation = rd.deviationFrom(rd.rule, limit)
+	if !rd.eitherShape || rd.isRightUnder(rd.rule, rd.deviation) {
 		return &rd
 	}
 	// The cross has to do better than the square, which wins a tie.
 	crossRule := rd.rule
 	crossRule.shape = cross
-	crossScore := rd.scoreOf(crossRule, min(limit, rd.wrong))
-	if crossScore.wrong < rd.wrong || rd.isRightUnder(crossRule, crossScore) {
+	underCross := rd.deviationFrom(crossRule, min(limit, rd.wrongCells))
+	if underCross.wrongCells < rd.wrongCells || rd.isRightUnder(crossRule, underCross) {
 		rd.rule = crossRule
-		rd.score = crossScore
+		rd.deviation = underCross
 	}
 	return &rd
 }
 
 func (rd *reading) isRight() bool {
-	return rd.isRightUnder(rd.rule, rd.score) && rd.echoFault() == "" && rd.tilesFault() == ""
+	return rd.isRightUnder(rd.rule, rd.deviation) && rd.echoFault() == "" && rd.tilesFault() == ""
 }
 
-// isRightUnder reports whether a rule with this score explains the steps and the ending too.
-func (rd *reading) isRightUnder(r rule, s score) bool {
-	return s.wrong == 0 && rd.endingFault(r) == ""
+// isRightUnder reports whether a rule with this deviation explains the steps and the ending too.
+func (rd *reading) isRightUnder(r rule, d deviation) bool {
+	return d.wrongCells == 0 && rd.endingFault(r) == ""
 }
 
-// scoreOf judges each board against the transcript's own board before it, so that
+// deviationFrom judges each board against the transcript's own board before it, so that
 // one slip counts once. It gives up once more than limit cells are wrong.
-func (rd *reading) scoreOf(r rule, limit int64) score {
-	var s score
+func (rd *reading) deviationFrom(r rule, limit int64) deviation {
+	var d deviation
 	e := newEngine(rd.board(0), nil, r)
-	for i := 1; i < rd.boards && s.wrong <= limit; i++ {
+	for i := 1; i < rd.boardCount && d.wrongCells <= limit; i++ {
 		e.advance()
 		found := rd.board(i)
 		wrong := e.board().differences(found)
 		if wrong == 0 {
 			continue
 		}
-		if s.wrong == 0 {
-			s.first = i
+		if d.wrongCells == 0 {
+			d.firstWrong = i
 		}
-		s.wrong += int64(wrong)
+		d.wrongCells += int64(wrong)
 		e = newEngine(found, nil, r)
 	}
-	return s
+	return d
 }
 
 // board returns a new copy of board i.
 func (rd *reading) board(i int) *board { return rd.cells.board(i) }
 
 // steps is how many boards follow the first, the final state aside.
-func (rd *reading) steps() int { return rd.boards - 1 }
+func (rd *reading) steps() int { return rd.boardCount - 1 }
 
-func (rd *reading) lastStep() int { return rd.firstStep + rd.steps() }
+func (rd *reading) lastStep() int { return rd.firstNumber + rd.steps() }
 
-func (rd *reading) lastBoard() *board { return rd.board(rd.boards - 1) }
+func (rd *reading) lastBoard() *board { return rd.board(rd.boardCount - 1) }
 
 // final returns the board shown after the last step, or nil.
 func (rd *reading) final() *board {
-	if rd.cells.count() == rd.boards {
+	if rd.cells.count() == rd.boardCount {
 		return nil
 	}
-	return rd.board(rd.boards)
+	return rd.board(rd.boardCount)
 }
 
 // acceptedShapes lists the shapes that a right program may use, the reading's own first.
@@ -175,7 +175,7 @@ func (rd *reading) fittingRules() []rule {
 	for _, s := range rd.acceptedShapes() {
 		r := rd.rule
 		r.shape = s
-		if rd.scoreOf(r, 0).wrong == 0 {
+		if rd.deviationFrom(r, 0).wrongCells == 0 {
 			fitting = append(fitting, r)
 		}
 	}
@@ -192,7 +192,7 @@ func (rd *reading) echoFault() string {
 // judgesTiles reports whether the transcript has both the number of tiles and the board that they were placed on.
 func (rd *reading) judgesTiles() bool {
 	placesItsOwn := rd.start == nil
-	return placesItsOwn && rd.firstStep == 0 && rd.knows(tilesTopic)
+	return placesItsOwn && rd.firstNumber == 0 && rd.knows(tilesTopic)
 }
 
 func (rd *reading) tilesFault() string {
@@ -224,7 +224,7 @@ func (rd *reading) beginsAsTold() bool {
 	// The steps that are shown may be right under both shapes, and the one before them only under a cross.
 	crossRule := rd.rule
 	crossRule.shape = cross
-	return rd.eitherShape && rd.scoreOf(crossRule, 0).wrong == 0 && rd.start.leadsTo(first, crossRule)
+	return rd.eitherShape && rd.deviationFrom(crossRule, 0).wrongCells == 0 && rd.start.leadsTo(first, crossRule)
 }
 
 // A wrongCell is a cell that does not follow from the step before.
@@ -236,13 +236,13 @@ type wrongCell struct {
 	found    *board // what the program showed instead
 }
 
-// firstWrongCell must be called only if the score has a wrong cell.
+// firstWrongCell must be called only if there is one.
 func (rd *reading) firstWrongCell() wrongCell {
-	before := rd.board(rd.first - 1)
+	before := rd.board(rd.firstWrong - 1)
 	expected := following(before, rd.rule)
-	found := rd.board(rd.first)
+	found := rd.board(rd.firstWrong)
 	return wrongCell{
-		step:     rd.firstStep + rd.first,
+		step:     rd.firstNumber + rd.firstWrong,
 		at:       firstDifference(expected, found),
 		before:   before,
 		expected: expected,
@@ -271,9 +271,9 @@ func (rd *reading) claimFault(r rule) string {
 	if c == nil {
 		return ""
 	}
-	opening := fmt.Sprintf("step %d: %s", rd.firstStep+rd.claimAfter, claimsBut)
+	opening := fmt.Sprintf("step %d: %s", rd.firstNumber+rd.claimAfter, claimsBut)
 	if c.allDied && !rd.diesOut(r, rd.claimAfter) {
-		return fmt.Sprintf("step %d: claims that all cells have died, but some live on", rd.firstStep+rd.claimAfter)
+		return fmt.Sprintf("step %d: claims that all cells have died, but some live on", rd.firstNumber+rd.claimAfter)
 	}
 	if !c.allDied && !rd.hasStabilized(r, rd.claimAfter) {
 		return opening + "the board is new and still changing"
@@ -293,16 +293,16 @@ func (rd *reading) diesOut(r rule, i int) bool {
 
 // repeatsAsClaimed checks the numbers of a claim such as "Step 7 repeats step 5 (period 2)".
 func (rd *reading) repeatsAsClaimed(c *claim) bool {
-	if c.step != rd.firstStep+rd.claimAfter {
+	if c.step != rd.firstNumber+rd.claimAfter {
 		return false
 	}
 	if c.period < 1 || c.period != c.step-c.earlier {
 		return false
 	}
-	if c.earlier < rd.firstStep {
+	if c.earlier < rd.firstNumber {
 		return true // That step is not shown, so nothing speaks against the claim.
 	}
-	return rd.cells.same(c.earlier-rd.firstStep, rd.claimAfter)
+	return rd.cells.same(c.earlier-rd.firstNumber, rd.claimAfter)
 }
 
 // finalStateFault accepts the last step again, or the one that would have been next.
@@ -331,7 +331,7 @@ func (rd *reading) hasStabilized(r rule, i int) bool {
 	}
 	// The board shown under the claim may be the last of the cycle.
 	final := rd.final()
-	showsNext := i+1 < rd.boards || (final != nil && final.equal(next))
+	showsNext := i+1 < rd.boardCount || (final != nil && final.equal(next))
 	if !showsNext {
 		return false
 	}
@@ -345,7 +345,7 @@ func (rd *reading) endsBefore(steps int) bool {
 	if rd.steps() >= steps || saysAllDied {
 		return false
 	}
-	return !slices.ContainsFunc(rd.fittingRules(), func(r rule) bool { return rd.hasStabilized(r, rd.boards-1) })
+	return !slices.ContainsFunc(rd.fittingRules(), func(r rule) bool { return rd.hasStabilized(r, rd.boardCount-1) })
 }
 
 // stillFor returns the step of the first board that is shown so many more times in a row, among the first n boards.
@@ -356,7 +356,7 @@ func (rd *reading) stillFor(repeats, n int) (step int, ok bool) {
 			still = i
 		}
 		if i-still == repeats {
-			return rd.firstStep + still, true
+			return rd.firstNumber + still, true
 		}
 	}
 	return 0, false

@@ -18,9 +18,6 @@ import (
 
 // playDialogueFromStart asks the same questions, but takes step 0 from -start.
 func (cmd *command) playDialogueFromStart(c *console) error {
-	if err := cmd.prepareToPlay(c); err != nil {
-		return err
-	}
 	start, err := cmd.loadStart(c, cmd.marks)
 	if err != nil {
 		return err
@@ -43,9 +40,6 @@ func (cmd *command) loadStart(c *console, m marks) (*chosenStart, error) {
 
 // playPattern plays a game that starts from a pattern, and asks no questions.
 func (cmd *command) playPattern(c *console) error {
-	if err := cmd.prepareToPlay(c); err != nil {
-		return err
-	}
 	// A pattern on standard input changes where the pauses read their lines.
 	g, c, err := startPattern(c, cmd.names[0], cmd.given, cmd.marks)
 	if err != nil {
@@ -58,9 +52,9 @@ func (cmd *command) playPattern(c *console) error {
 	return cmd.showAndSave(c, g, starsStyle)
 }
 
-// prepareToPlay applies -echo, and tries out -save, since the end of a long run
+// prepare applies -echo, and tries out -save, since the end of a long run
 // is a bad time to learn that the board cannot be saved.
-func (cmd *command) prepareToPlay(c *console) error {
+func (cmd *command) prepare(c *console) error {
 	if cmd.echo != nil {
 		c.echo = *cmd.echo
 	}
@@ -188,17 +182,6 @@ func saveLastBoard(c *console, g *game, name string) error {
 		return fmt.Errorf("saving %q: %v", name, err)
 	}
 	return nil
-}
-
-// The jobs beyond playing: searching and judging.
-
-func (cmd *command) findObjects(c *console) error {
-	return find(c, search{
-		given:  cmd.given,
-		boards: cmd.boardsToSearch,
-		steps:  cmd.end.lastStep,
-		seed:   cmd.seed,
-	})
 }
 
 // judge does -grade, -check or -replay, and returns the worst of the outcomes.

@@ -1,6 +1,6 @@
 package main
 
-// The three streams of a run: prompts, notes and progress, all of which give way to Ctrl-C.
+// Staying in touch with the user: prompts, notes, and long work that shows its progress. All give way to Ctrl-C.
 
 import (
 	"bufio"
@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -37,7 +38,7 @@ type console struct {
 	lines func() *bufio.Reader
 
 	interactive bool // Standard input is a terminal, so a person is typing.
-	patient     bool // There is no limit to bad answers, since they cannot go on by themselves.
+	asksForEver bool // There is no limit to bad answers, since they cannot go on by themselves.
 	echo        bool // Each line that a prompt reads is printed after it.
 }
 
@@ -50,7 +51,7 @@ func newConsole(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) 
 	if file, ok := stdin.(*os.File); ok {
 		c.interactive = isTerminal(file)
 	}
-	c.patient = c.interactive
+	c.asksForEver = c.interactive
 	c.echo = !c.interactive
 
 	write := func(p []byte) (int, error) { return c.transfer(stdout.Write, p) }
@@ -77,7 +78,7 @@ func (c console) readingFrom(lines *bufio.Reader) *console {
 // typing returns a console with the same output, at which a script is typed.
 func (c console) typing(script string) *console {
 	c.interactive = false
-	c.patient = true
+	c.asksForEver = true
 	return c.readingFrom(cleanLines(strings.NewReader(script)))
 }
 
@@ -229,6 +230,79 @@ func (c *console) transfer(move func([]byte) (int, error), p []byte) (int, error
 		return 0, interrupted // The move may still be under way, so n is not ours to read.
 	}
 	return n, moveErr
+}
+
+// Sharing independent jobs, such as boards to search or students to grade, among the cores.
+
+// forEach does n jobs of uneven length on every core, each taking the next when
+// it is free, and starts no more once ctx has ended.
+func forEach(ctx context.Context, n int64, job func(i int64)) {
+	var (
+		taken   atomic.Int64
+		running sync.WaitGroup
+	)
+	work := func() {
+		for ctx.Err() == nil {
+			i := taken.Add(1) - 1
+			if i >= n {
+				return
+			}
+			job(i)
+		}
+	}
+	workers := min(n, int64(runtime.GOMAXPROCS(0)))
+	for range workers - 1 { // The caller is a worker too.
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			work()
+		}()
+	}
+	work()
+	running.Wait()
+}
+
+// inOrder does n jobs on every core, and hands out their results in the order
+// of i, so that the first can be printed while others are still at work.
+//
+// Each of up to n calls of next waits for one result. Once ctx has ended, next
+// returns its cause instead. Calling stop cancels the jobs' context and waits
+// for those that are running, so a job must not block beyond that context's end.
+func inOrder[T any](ctx context.Context, n int, job func(ctx context.Context, i int) T) (
+	next func() (T, error), stop func(),
+) {
+	results := make([]chan T, n)
+	for i := range results {
+		results[i] = make(chan T, 1) // No job waits for its result to be taken.
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	finished := make(chan struct{})
+	go func() {
+		defer close(finished)
+		forEach(ctx, int64(n), func(i int64) {
+			results[i] <- job(ctx, int(i))
+		})
+	}()
+
+	taken := 0
+	next = func() (T, error) {
+		var result, none T
+		select {
+		case result = <-results[taken]:
+			taken++
+		case <-ctx.Done():
+		}
+		// Even if a result has come, the end of ctx may have cut its job short.
+		if ctx.Err() != nil {
+			return none, context.Cause(ctx)
+		}
+		return result, nil
+	}
+	stop = func() {
+		cancel()
+		<-finished
+	}
+	return next, stop
 }
 
 // Signals.

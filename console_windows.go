@@ -122,13 +122,13 @@ func openPseudoTerminal() (reader, device *os.File, ok bool) { return nil, nil, 
 // waits in a read, our look waits behind it, and would do so for ever if we held back the next
 // line until then. But a read waits only at an empty pipe, so no answer is an answer too.
 func unreadBytes(pipe *os.File) int {
-	const patience = 15 * time.Millisecond
+	const longestPeek = 15 * time.Millisecond
 	answer := make(chan uint32, 1)
 	go func() { answer <- peek(pipe) }()
 	select {
 	case unread := <-answer:
 		return int(unread)
-	case <-time.After(patience):
+	case <-time.After(longestPeek):
 		return 0
 	}
 }

@@ -101,7 +101,7 @@ type census struct {
 // take runs the boards on every core. Each board's start depends only on the
 // seed and its own number, so the counts do not depend on which core ran it.
 func (c *census) take(ctx context.Context, s settings, job search) error {
-	known := new(smallObjects)
+	known := &smallObjects{byShape: map[smallPattern]object{}}
 	forEach(ctx, job.boards, func(number int64) {
 		random := rand.New(rand.NewPCG(job.seed, uint64(number)))
 		start := randomBoard(s.width, s.height, s.tiles, random)
@@ -211,6 +211,10 @@ type splitter struct {
 	period int
 	known  *smallObjects
 	kept   []keptPiece
+
+	// retryWithNearbyObjects fills these in.
+	owned *board              // the cells of the kept pieces. A board is quicker to search than the map.
+	owner map[image.Point]int // for each of those, the index of its piece
 }
 
 // A keptPiece is a piece that has turned out to be an object.
@@ -266,12 +270,7 @@ func (s *splitter) objects() []object {
 
 // keepObjects keeps the pieces that are objects, and returns the others.
 func (s *splitter) keepObjects(pieces []piece) (failed []piece) {
-	for _, p := range pieces {
-		if !s.keepIfObject(p) {
-			failed = append(failed, p)
-		}
-	}
-	return failed
+	return slices.DeleteFunc(pieces, s.keepIfObject)
 }
 
 // keepIfObject adds a piece to s.kept if it is an object, and reports whether it is.
@@ -293,16 +292,14 @@ func (s *splitter) keepIfObject(p piece) bool {
 // retryWithNearbyObjects tries each piece together with the objects near it. If
 // they repeat as a whole, that whole replaces them.
 func (s *splitter) retryWithNearbyObjects(failed []piece, near int) {
-	owners := &keptCells{
-		cells: newBoard(s.board.width, s.board.height),
-		owner: map[image.Point]int{},
-	}
+	s.owned = newBoard(s.board.width, s.board.height)
+	s.owner = map[image.Point]int{}
 	for i := range s.kept {
-		s.claimCells(owners, i)
+		s.claimCells(i)
 	}
 	scratch := newBoard(s.board.width, s.board.height)
 	for _, p := range failed {
-		nearby := s.keptNear(owners, p, near)
+		nearby := s.keptNear(p, near)
 		if len(nearby) == 0 {
 			continue
 		}
@@ -318,30 +315,24 @@ func (s *splitter) retryWithNearbyObjects(failed []piece, near int) {
 		for _, i := range nearby {
 			s.kept[i].replaced = true
 		}
-		s.claimCells(owners, len(s.kept)-1)
+		s.claimCells(len(s.kept) - 1)
 	}
 }
 
-// keptCells says which of a splitter's kept pieces each cell belongs to.
-type keptCells struct {
-	cells *board              // These belong to any piece. A board is quicker to search than the map.
-	owner map[image.Point]int // the piece's index in the splitter's list
-}
-
 // claimCells makes s.kept[i] the owner of its cells.
-func (s *splitter) claimCells(owners *keptCells, i int) {
-	s.draw(owners.cells, s.kept[i].piece)
+func (s *splitter) claimCells(i int) {
+	s.draw(s.owned, s.kept[i].piece)
 	for _, at := range s.kept[i].piece {
-		owners.owner[s.onBoard(at)] = i
+		s.owner[s.onBoard(at)] = i
 	}
 }
 
 // keptNear returns the indexes of the kept pieces that come within reach of p.
-func (s *splitter) keptNear(owners *keptCells, p piece, reach int) []int {
+func (s *splitter) keptNear(p piece, reach int) []int {
 	var nearby []int
 	for _, at := range p {
-		s.eachLiveNear(owners.cells, at, reach, func(other image.Point) {
-			i := owners.owner[s.onBoard(other)]
+		s.eachLiveNear(s.owned, at, reach, func(other image.Point) {
+			i := s.owner[s.onBoard(other)]
 			if !slices.Contains(nearby, i) {
 				nearby = append(nearby, i)
 			}
@@ -415,8 +406,7 @@ const (
 	maxSmallObjects = 100_000 // No more are remembered, so that memory stays bounded.
 )
 
-// smallObjects remembers which object each small shape is. All cores share it,
-// and its zero value is ready for use.
+// smallObjects remembers which object each small shape is. All cores share it.
 type smallObjects struct {
 	sync.RWMutex
 	byShape map[smallPattern]object
@@ -437,31 +427,15 @@ func smallPatternOf(cells []image.Point, home image.Rectangle) smallPattern {
 	return shape
 }
 
-func (known *smallObjects) lookUp(shape smallPattern) (o object, ok bool) {
-	known.RLock()
-	defer known.RUnlock()
-	o, ok = known.byShape[shape]
-	return o, ok
-}
-
-func (known *smallObjects) remember(shape smallPattern, o object) {
-	known.Lock()
-	defer known.Unlock()
-	if known.byShape == nil {
-		known.byShape = map[smallPattern]object{}
-	}
-	if len(known.byShape) < maxSmallObjects {
-		known.byShape[shape] = o
-	}
-}
-
 // objectOf is runAlone for the board's own period, but plays each small object only once.
 func (s *splitter) objectOf(cells []image.Point, home image.Rectangle) (o object, ok bool) {
 	if max(home.Dx(), home.Dy()) > smallObjectSide {
 		return runAlone(cells, home, s.rule, s.period)
 	}
 	shape := smallPatternOf(cells, home)
-	o, ok = s.known.lookUp(shape)
+	s.known.RLock()
+	o, ok = s.known.byShape[shape]
+	s.known.RUnlock()
 	if ok {
 		// It may be known from a board with a longer period. The answer must be
 		// runAlone's all the same, or it would depend on which board came first.
@@ -469,7 +443,11 @@ func (s *splitter) objectOf(cells []image.Point, home image.Rectangle) (o object
 	}
 	o, ok = runAlone(cells, home, s.rule, s.period)
 	if ok {
-		s.known.remember(shape, o)
+		s.known.Lock()
+		defer s.known.Unlock()
+		if len(s.known.byShape) < maxSmallObjects {
+			s.known.byShape[shape] = o
+		}
 	}
 	return o, ok
 }

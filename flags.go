@@ -500,13 +500,9 @@ func parseWrap(text string) (edges, error) {
 
 // parseUntil returns the longest period that counts as stabilized.
 func parseUntil(text string) (int, error) {
-	switch strings.ToLower(text) {
-	case "repeat":
-		return maxPeriod, nil
-	case "still":
-		return 1, nil
-	case "never":
-		return 0, nil
+	periods := map[string]int{"repeat": maxPeriod, "still": 1, "never": 0}
+	if period, ok := periods[strings.ToLower(text)]; ok {
+		return period, nil
 	}
 	return 0, errors.New("must be one of repeat, still, never")
 }

@@ -1,36 +1,34 @@
 package main
 
-// Grading a class: each submission is built and taken through the tests, and the scores are printed and kept.
+// Grading a class: taking each submission from its files to its runs. A program goes through these in turn:
 //
 //	grade_submission.go    which files are one student's
 //	grade_program.go       which of them is the program
 //	grade_build.go         compiling it, and the command that runs it
-//	grade_script.go        what is typed at it
-//	grade_examine.go       running it on each script
+//	grade_script.go        what is typed at it. Here, an examiner chooses which script is run when
 //	grade_reading.go       what each of those runs shows
 //	grade_requirements.go  the tests, which ask what they need of all the runs
+//	grade_scores.go        its score, as text, in the gradebook and in a report
 //
-// The rest know nothing of Life:
+// The rest know nothing of Life. Each uses only those below it:
 //
-//	grade_files.go       reading and copying sets of files
 //	grade_sandbox.go     the private folder of each run, and what it may reach
-//	grade_run.go         running a program as at a terminal, within limits
+//	grade_process.go     one process, from its launch to its end
 //	grade_confine_*.go   making the system keep it from all else
+//	grade_terminal.go    keeping what it prints, and typing its input
+//	grade_limits.go      its time, memory, processes and file sizes
+//	grade_files.go       reading and copying sets of files
+//
+// A "script" is the lines that are typed at a program, and a "run" is what the program does with one. A "test"
+// is worth a point, and the "score" is the points together. A "mark" is the character for a live or a dead cell.
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/csv"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -50,13 +48,13 @@ type class struct {
 // A grading is a class under way.
 type grading struct {
 	class
-	handIns []handIn
-	plan    testPlan
-	own     []script // the grader's own, if there are any
-	tests   []test
-	starter starter
-	box     *sandbox
-	done    atomic.Int64 // how many programs have been graded
+	handIns     []handIn
+	plan        testPlan
+	own         []script // the grader's own, if there are any
+	tests       []test
+	withCommand withCommand
+	box         *sandbox
+	done        atomic.Int64 // how many programs have been graded
 }
 
 // grade runs the programs on every core, and prints their scores in the order given.
@@ -75,11 +73,11 @@ func grade(c *console, job class, plan testPlan) (outcome, error) {
 	if g.csv {
 		printGradebookHeading(c, g.tests)
 	}
-	start := time.Now()
+	began := time.Now()
 	progress := func() string { return fmt.Sprintf("%d of %d programs", g.done.Load(), len(g.handIns)) }
 	worst := judgedRight
 	for range g.handIns {
-		hideProgress := c.showProgress(start, progress)
+		hideProgress := c.showProgress(began, progress)
 		card, err := next()
 		hideProgress()
 		if err != nil {
@@ -100,12 +98,12 @@ func newGrading(job class, plan testPlan) (*grading, error) {
 		return nil, err
 	}
 	g := &grading{
-		class:   job,
-		handIns: handInsAmong(job.programs),
-		plan:    plan,
-		own:     own,
-		tests:   testsOf(own),
-		starter: newStarter(job.with),
+		class:       job,
+		handIns:     handInsAmong(job.programs),
+		plan:        plan,
+		own:         own,
+		tests:       testsOf(own),
+		withCommand: parseWith(job.with),
 	}
 	if len(g.handIns) == 0 {
 		return nil, fmt.Errorf("%s is only what a system or a tool has left behind, and no submission", job.programs[0])
@@ -117,12 +115,9 @@ func newGrading(job class, plan testPlan) (*grading, error) {
 		}
 		private = append(private, job.report)
 	}
-	g.box, err = newSandbox(sandboxPlan{
-		trust:   job.trust,
-		shares:  slices.Concat(job.shares, g.starter.shares),
-		tools:   slices.Concat(installedTools(), g.starter.tools),
-		private: private,
-	})
+	shares := slices.Concat(job.shares, g.withCommand.shares)
+	tools := slices.Concat(installedTools(), g.withCommand.tools)
+	g.box, err = newSandbox(job.trust, shares, tools, private)
 	return g, err
 }
 
@@ -130,7 +125,7 @@ func newGrading(job class, plan testPlan) (*grading, error) {
 func (g *grading) gradeOne(ctx context.Context, h handIn) scorecard {
 	defer g.done.Add(1)
 	s, err := h.read()
-	if err == nil && g.starter.words == nil {
+	if err == nil && g.withCommand.words == nil {
 		err = s.chooseProgram(h.name)
 	}
 	var e evidence
@@ -150,11 +145,11 @@ func (g *grading) gradeOne(ctx context.Context, h handIn) scorecard {
 
 // examine returns an error if the program cannot be built, or one of its runs cannot be started.
 func (g *grading) examine(ctx context.Context, s submission) (evidence, error) {
-	if g.starter.err != nil {
-		return evidence{}, g.starter.err
+	if g.withCommand.err != nil {
+		return evidence{}, g.withCommand.err
 	}
-	if g.starter.words != nil {
-		return g.examineTask(ctx, task{words: g.starter.command(s.operand), files: s.files})
+	if g.withCommand.words != nil {
+		return g.examineTask(ctx, task{words: g.withCommand.wordsFor(s.operand), files: s.files})
 	}
 	built, err := g.box.newFolder("built")
 	if err != nil {
@@ -172,12 +167,13 @@ func (g *grading) examine(ctx context.Context, s submission) (evidence, error) {
 
 	// A program that uses ext:quit, say, runs under CLISP alone.
 	e, err := g.examineLisp(ctx, t, s)
-	otherLisp, notInstalled := findTool(clisp)
-	if err != nil || e.hasAStep() || notInstalled != nil || otherLisp[0] == t.words[0] {
+	otherLisp, _ := findTool(clisp)
+	hasAnotherLisp := otherLisp != nil && otherLisp[0] != t.words[0]
+	if err != nil || e.hasAStep() || !hasAnotherLisp {
 		return e, err
 	}
 	other, err := g.examineLisp(ctx, b.interpret(otherLisp, s.main), s)
-	why := whyNoMark(other, err)
+	why := whyNoScore(other, err)
 	if why == nil {
 		return other, nil
 	}
@@ -205,294 +201,178 @@ func (g *grading) examineTask(ctx context.Context, t task) (evidence, error) {
 	return x.examine(g.own)
 }
 
-// No mark without a step. Whether a program fails to build or to play through its author's fault or ours
-// cannot be told: we may have another compiler, lack a library, confine it, or type answers in a form that it
-// does not expect. So we do not guess. We say what happened, and what the grader can try.
+// Running the scripts: which, in what order, and for how long. No verdict is given here.
 
-const whatToTry = "If it works for its author: -with starts it in another way, -share gives it a file " +
-	"that it needs, and -trust runs it unconfined."
+const (
+	maxMemory = 1 << 30
 
-// whyNoMark returns nil if the program has shown a step, and no error has cut the evidence short.
-func whyNoMark(e evidence, err error) *verdict {
-	var v verdict
-	var messages errCompile
-	switch {
-	case errors.As(err, &messages):
-		v = unjudged(err)
-		v.quote("The compiler said:", linesOf([]byte(messages)))
-	case err != nil:
-		v = unjudged(err)
-	case !e.hasAStep():
-		v = whyItShowsNoStep(e.runs()[0])
-	default:
-		return nil
-	}
-	if e.alsoTried != "" {
-		v.say("%s", e.alsoTried)
-	}
-	v.say(whatToTry)
-	return &v
+	// Once a program has shown the steps that are due, it gets this long to show more.
+	timeForMoreSteps = time.Second
+
+	// A run with a wrong cell gets this long to show a few more steps, which help to find the cause.
+	timeForEvidence = 100 * time.Millisecond
+)
+
+// An examiner runs one program on the scripts, and carries what one run shows over to the next.
+type examiner struct {
+	plan   testPlan
+	record func(execution) (recording, error) // runs the program
+
+	habits habits
+	err    error // why a run could not be started. After that, none is tried, and each is recorded as empty.
 }
 
-// cursorMove matches how a library such as curses goes to a row and a column.
-var cursorMove = lazy(`\x1b\[(?:[2-9]|\d\d+)(?:;\d+H|d)`)
-
-func whyItShowsNoStep(r *gradedRun) verdict {
-	// A program that plays to the end of its input may well crash there, and that explains nothing.
-	failedEarly := r.hasFailed() && r.hasLinesLeft()
-	v := unjudged(errors.New("shows no step: " + r.describeEnd()))
-	switch {
-	case r.playsOnStderr:
-		v = unjudged(errors.New("it prints its boards on standard error, and not on standard output"))
-	case !failedEarly && cursorMove().Match(r.stdout):
-		v = unjudged(errors.New("it draws by moving the cursor, and no boards can be read from that"))
-	case !failedEarly && r.doubt != nil:
-		v = unjudged(r.doubt)
-	}
-	v.quote("On standard error it began:", linesOf(r.stderr))
-	v.quote("On standard output it began:", linesOf(r.stdout))
-	if r.answers != nil {
-		v.say("%s", r.describeAnswers())
-	}
-	v.say("It read %d of the script's %d lines. If it expects others, give those with -answers.", r.linesRead(), r.lines)
-	return v
-}
-
-// quote adds the first of some lines to the detail, under a heading, unless they are all blank.
-func (v *verdict) quote(heading string, lines []string) {
-	const mostLines = 6
-	lines = keep(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	if len(lines) > 0 {
-		v.say("%s", heading)
-	}
-	for _, line := range lines[:min(len(lines), mostLines)] {
-		v.say("| %s", quotable(strings.TrimRightFunc(line, isBlank)))
-	}
-}
-
-// Scores.
-
-// A scorecard is how one program did in all the tests.
-type scorecard struct {
-	program  string
-	choice   string // which of several programs was started, or ""
-	results  []testResult
-	noMark   *verdict // If the program is not judged as a whole, this says why, and every result repeats it.
-	untested []string // Under a full score, these are the things that no run could have shown.
-
-	reportErr error // why its report could not be kept
-}
-
-// A testResult is a finding, with the name of its test.
-type testResult struct {
-	test string
-	finding
-}
-
-// newScorecard asks each test for its verdict, unless an error has cut the evidence short or that has no step.
-func newScorecard(program string, tests []test, e evidence, err error) scorecard {
-	card := scorecard{program: program, noMark: whyNoMark(e, err)}
-	for _, t := range tests {
-		result := testResult{test: t.name}
-		if card.noMark == nil {
-			result.finding = t.ask(e)
-		} else {
-			result.finding = finding{verdict: *card.noMark, run: e.runBehindNoMark(t.name)}
-		}
-		card.results = append(card.results, result)
-	}
-	if card.worst() == judgedRight {
-		card.untested = e.untested()
-	}
-	return card
-}
-
-func (card scorecard) failures() []testResult {
-	return keep(card.results, func(result testResult) bool { return result.outcome != judgedRight })
-}
-
-func (card scorecard) passed() int { return len(card.results) - len(card.failures()) }
-
-func (card scorecard) worst() outcome {
-	worst := judgedRight
-	for _, result := range card.results {
-		worst = max(worst, result.outcome)
-	}
-	return worst
-}
-
-// print prints a scorecard. What was not judged needs the grader's attention, so it is noted on standard error too.
-func (card scorecard) print(c *console, asCSV bool) {
-	if asCSV {
-		card.printGradebookRow(c)
-		if card.choice != "" {
-			c.note("%s: %s", card.program, card.choice)
-		}
+// examine runs the grader's own scripts, or the built-in ones if there are none.
+func (x *examiner) examine(own []script) (evidence, error) {
+	var e evidence
+	if len(own) == 0 {
+		x.runBuiltinScripts(&e)
 	} else {
-		// One bug may fail several tests, so only the first failure is explained.
-		failures := card.failures()
-		for i := 1; i < len(failures); i++ {
-			failures[i].detail = nil
-		}
-		c.print(card.text(failures))
+		x.runOwnScripts(&e, own)
 	}
-	if why := card.whyNotFinal(); why != "" {
-		c.note("%s: %s", card.program, why)
+	return e, x.err
+}
+
+func (x *examiner) runBuiltinScripts(e *evidence) {
+	e.conway = x.runBuiltin("conway")
+	if !e.hasAStep() {
+		return
+	}
+	x.runStable(e)
+	e.counts = x.runBuiltin("counts")
+	e.distance = x.runBuiltin("distance")
+	e.stableFull = x.runBuiltin("stable-full")
+	e.sample = x.runBuiltin("sample")
+	if e.testSample().outcome == judgedRight {
+		e.sampleTwice = x.runBuiltin("sample-twice")
 	}
 }
 
-// whyNotFinal returns the first verdict of "not judged" in one line, or "" if there is none.
-func (card scorecard) whyNotFinal() string {
-	if card.noMark != nil {
-		return card.noMark.line
+// runOwnScripts also runs two built-in scripts for a program of the course's, where those can help. They earn no point.
+func (x *examiner) runOwnScripts(e *evidence, own []script) {
+	for _, s := range own {
+		e.own = append(e.own, x.run(s))
 	}
-	for _, result := range card.results {
-		if result.outcome == notJudged {
-			return result.test + ": " + result.line
-		}
+	if !slices.ContainsFunc(own, func(s script) bool { return s.answers != nil }) {
+		return
 	}
-	return ""
+	// Each script may have a bad answer at which the program crashes. That is wrong only if it can play at all.
+	if !e.hasAStep() {
+		e.conway = x.runBuiltin("conway")
+	}
+	leavesNoDoubt := func(r *gradedRun) bool { return r.isRead() && r.reading.isRight() && r.reading.isHeadedStep0() }
+	if e.hasAStep() && len(keep(e.own, leavesNoDoubt)) < len(e.own) {
+		x.runStable(e)
+	}
 }
 
-// text is the score with some of the results below it, or else the reason why there is no score.
-func (card scorecard) text(results []testResult) string {
-	v := verdict{line: fmt.Sprintf("%d of %d", card.passed(), len(card.results))}
-	if card.noMark != nil {
-		v = *card.noMark
-		results = nil
+// runStable runs the script that places only three tiles. Its first board tells whether the program shows
+// its start, and which of its marks is alive. Any run that may have been read backwards is then read again.
+func (x *examiner) runStable(e *evidence) {
+	e.stable = x.runBuiltin("stable")
+	if x.habits.marks == (marks{}) {
+		x.habits.marks = marksBy(e.stable, e.runs())
 	}
-	if card.choice != "" {
-		v.detail = append([]string{card.choice}, v.detail...)
-	}
-	text := v.text("", card.program)
-	for _, result := range results {
-		text += result.text("  ", result.test)
-	}
-	if len(card.untested) > 0 {
-		text += "  not tested: " + strings.Join(card.untested, "; ") + "\n"
-	}
-	return text
-}
-
-func printGradebookHeading(c *console, tests []test) {
-	heading := []string{"program", "passed", "tests"}
-	for _, t := range tests {
-		heading = append(heading, asText(t.name))
-	}
-	printCSV(c, heading)
-}
-
-func (card scorecard) printGradebookRow(c *console) {
-	passed := strconv.Itoa(card.passed())
-	if card.worst() == notJudged {
-		passed = "" // Nobody should import it as a mark.
-	}
-	row := []string{asText(card.program), passed, strconv.Itoa(len(card.results))}
-	for _, result := range card.results {
-		row = append(row, result.outcome.String())
-	}
-	printCSV(c, row)
-}
-
-// printCSV checks for no error, since c.out keeps any until it is flushed.
-func printCSV(c *console, record []string) {
-	w := csv.NewWriter(c.out)
-	w.Write(record)
-	w.Flush()
-}
-
-// asText keeps a spreadsheet from taking a name for a formula.
-func asText(name string) string {
-	const formulaSigns = "=+-@"
-	name = harmless(strings.ReplaceAll(name, "\t", "\uFFFD"))
-	if strings.IndexAny(strings.TrimSpace(name), formulaSigns) == 0 {
-		return "'" + name
-	}
-	return name
-}
-
-// Reports.
-
-const newFolderPermissions = 0o777 // The user's umask takes some of these away.
-
-// keepReport keeps the evidence on one program in a folder of dir, for a student who appeals.
-func keepReport(dir string, card scorecard) error {
-	// The hash keeps a/life.py apart from a_life.py, and from A/life.py on any disk.
-	hash := sha256.Sum256([]byte(filepath.Clean(card.program)))
-	folder := filepath.Join(dir, fmt.Sprintf("%s-%x", safeName(card.program), hash[:4]))
-	if info, err := os.Lstat(folder); err == nil && !info.IsDir() {
-		os.Remove(folder) // A link would lead out of dir.
-	}
-
-	results, _ := json.MarshalIndent(card.forGradescope(), "", "  ") // Texts and numbers cannot fail.
-	files := []file{
-		{name: "feedback.txt", content: []byte(card.text(card.results))},
-		{name: "results.json", content: append(results, '\n')},
-	}
-	for _, result := range card.results {
-		name := safeName(result.test)
-		files = append(files,
-			file{name: name + ".in", content: result.run.input},
-			file{name: name + ".out", content: result.run.stdout},
-			file{name: name + ".err", content: result.run.stderr},
-		)
-	}
-	if err := writeAnew(folder, files); err != nil {
-		return fmt.Errorf("-report %s: %w", folder, withoutPath(err))
-	}
-	return nil
-}
-
-// writeAnew removes each old file first, since a link in its place would lead out of the folder.
-func writeAnew(folder string, files []file) error {
-	if err := os.MkdirAll(folder, newFolderPermissions); err != nil {
-		return err
-	}
-	for _, f := range files {
-		path := filepath.Join(folder, f.name)
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if err := os.WriteFile(path, f.content, newFilePermissions); err != nil {
-			return err
+	for _, r := range e.runs() {
+		if !r.isRead() || r.reading.marks != x.habits.marks {
+			*r = *x.read(r.script, r.recording)
 		}
 	}
-	return nil
 }
 
-// gradescopeResults is results.json, as Gradescope reads it.
-type gradescopeResults struct {
-	Score  int              `json:"score"`
-	Output string           `json:"output,omitempty"`
-	Tests  []gradescopeTest `json:"tests"`
-}
-
-type gradescopeTest struct {
-	Name     string `json:"name"`
-	Score    int    `json:"score"`
-	MaxScore int    `json:"max_score"`
-	Status   string `json:"status"`
-	Output   string `json:"output"`
-}
-
-func (card scorecard) forGradescope() gradescopeResults {
-	results := gradescopeResults{Score: card.passed(), Output: harmless(card.choice)}
-	if why := card.whyNotFinal(); why != "" {
-		const notFinal = "This score is not final, and the grader must look at it.\n"
-		results.Output = strings.TrimSpace(notFinal + harmless(why) + "\n" + results.Output)
+// marksBy takes the two marks from the first run that has both, since the stable run may show only dead cells.
+// It returns them the way round in which that run begins nearly empty, or returns none if it does in neither.
+func marksBy(stable *gradedRun, runs []*gradedRun) marks {
+	i := slices.IndexFunc(runs, (*gradedRun).showsBothMarks)
+	if i < 0 {
+		return marks{}
 	}
-	for _, result := range card.results {
-		t := gradescopeTest{
-			Name:     harmless(result.test),
-			MaxScore: 1,
-			Status:   "failed",
-			Output:   result.text("", result.test),
+	found := runs[i].reading.marks
+	for _, m := range []marks{found, found.swapped()} {
+		rd := readRun(stable.script, stable.recording, habits{marks: m}).reading
+		if !found.mayBeBackwards() || (rd != nil && rd.board(0).population() <= stable.asked.tiles) {
+			return m
 		}
-		if result.outcome == judgedRight {
-			t.Score = 1
-			t.Status = "passed"
-		}
-		results.Tests = append(results.Tests, t)
 	}
-	return results
+	return marks{}
+}
+
+func (x *examiner) runBuiltin(name string) *gradedRun { return x.run(x.plan.builtinScript(name)) }
+
+// run runs a script. If that shows no step it does so once more, and the second
+// run counts: the start may have been unlucky, or the machine.
+func (x *examiner) run(s script) *gradedRun {
+	const atTerminal = true
+	if x.err != nil {
+		return &gradedRun{script: s}
+	}
+	recorded, _ := x.record(x.executionOf(s, atTerminal)) // After an error it is empty.
+	r := x.read(s, recorded)
+
+	// At a terminal, a program may print what only a person can read, such as cells that differ in color alone.
+	hasEscapeCodes := bytes.ContainsRune(r.stdout, '\x1b')
+	hasUnreadableGrids := r.reading == nil && r.doubt != nil
+	needsAPipe := hasUnreadableGrids || (hasEscapeCodes && !r.isRead())
+	if r.showsTwoBoards() && !needsAPipe {
+		return r
+	}
+	recorded, x.err = x.record(x.executionOf(s, !needsAPipe))
+	return x.read(s, recorded)
+}
+
+// read reads a recording, and learns from it whatever habits it settles.
+func (x *examiner) read(s script, recorded recording) *gradedRun {
+	r := readRun(s, recorded, x.habits)
+	if !r.isRead() {
+		return r
+	}
+	rd := r.reading
+	if x.habits.marks == (marks{}) && rd.isRightAndChanging() {
+		x.habits.marks = rd.marks
+	}
+	if fitting := rd.fittingRules(); rd.eitherShape && len(fitting) == 1 {
+		x.habits.shape = fitting[0].shape
+		x.habits.shapeFrom = s.name
+	}
+	return r
+}
+
+func (x *examiner) executionOf(s script, atTerminal bool) execution {
+	s.told = x.habits.over(s.told)
+	// Two more allow for a pause before the first board, and for output that is still on its way.
+	enoughLines := len(s.answers) + min(s.mostSteps, mostTypedLines) + 2
+	return execution{
+		typing:     typing{input: s.input, quietBefore: s.watchedLines(), enoughLines: enoughLines},
+		atTerminal: atTerminal,
+		limits:     limits{time: x.plan.timeout, output: s.maxOutput, memory: maxMemory},
+		watch:      s.timeLeft,
+	}
+}
+
+// timeLeft says how much longer a run can show anything that the tests need, if that is known yet.
+func (s script) timeLeft(output []byte) (left time.Duration, isKnown bool) {
+	rd, doubt := s.read(output)
+	if rd == nil {
+		return 0, false
+	}
+	// Empty boards may be those of setting up.
+	hasShownWhatIsDue := !rd.cells.areAllDead() && !rd.endsBefore(s.leastSteps)
+	if doubt != nil {
+		return timeForMoreSteps, hasShownWhatIsDue && rd.steps() >= s.leastSteps
+	}
+	_, goesOn := rd.goesOnAt()
+	hasEnded := rd.claim != nil && rd.final() != nil
+	willBeStill := s.settlesSoon && rd.wrongCells == 0
+	onlyItsCellsMatter := !s.settlesSoon && !s.showsWaiting
+	switch {
+	case rd.steps() >= s.mostSteps, hasEnded, goesOn && s.showsStopping():
+		return 0, true
+	case rd.claim != nil:
+		return timeForMoreSteps, true // A final state may follow.
+	case willBeStill, s.showsStopping() && rd.isStill():
+		return 0, false // It must be seen to stop.
+	case rd.wrongCells > 0 && onlyItsCellsMatter:
+		return timeForEvidence, true
+	}
+	return timeForMoreSteps, hasShownWhatIsDue
 }

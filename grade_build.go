@@ -29,7 +29,7 @@ type builder struct {
 // build returns the task that runs the program which begins in some file.
 func (b builder) build(main file) (task, error) {
 	l, isSource := languageOf(main.name)
-	if !isSource || isRunnableScript(main) {
+	if !isSource || runsByItself(main) {
 		main.mode |= privateFolder // A download has lost the permission to be executed.
 		return b.interpret(nil, main), nil
 	}
@@ -53,12 +53,13 @@ func (b builder) interpret(tool []string, main file) task {
 	}
 }
 
-// isRunnableScript reports whether a source is marked executable, and names an interpreter that is installed.
-func isRunnableScript(f file) bool {
+// runsByItself reports whether a source is marked executable, and names an interpreter that is installed.
+func runsByItself(f file) bool {
 	line, _, _ := bytes.Cut(f.content, []byte("\n"))
-	command, isScript := strings.CutPrefix(string(line), "#!")
+	command, hasInterpreter := strings.CutPrefix(string(line), "#!")
 	words := strings.Fields(command)
-	if !isScript || !isExecutable(f.mode) || len(words) == 0 {
+	const anyoneMayExecute = 0o111
+	if !hasInterpreter || f.mode&anyoneMayExecute == 0 || len(words) == 0 {
 		return false
 	}
 	if len(words) == 2 && filepath.Base(words[0]) == "env" {
@@ -83,7 +84,7 @@ func findTool(commands ...string) ([]string, error) {
 	return nil, fmt.Errorf("it needs %s, which is not on the PATH", strings.Join(names, " or "))
 }
 
-// installedTools returns the tool of each language that is installed. A script in
+// installedTools returns the tool of each language that is installed. A program in
 // one language may well start another, so they all count as needed.
 func installedTools() []string {
 	commands := [][]string{{"java"}, {clisp}}
@@ -229,12 +230,12 @@ func (b builder) compileCSources(tool []string, sources []file) error {
 	// With the wrong standard, a typing mistake hides among many other errors, so the fewest count.
 	var fewest errCompile
 	for _, standard := range standards {
-		var refusal errCompile
-		if err := b.compile(command(standard, asNamed)); !errors.As(err, &refusal) {
+		var messages errCompile
+		if err := b.compile(command(standard, asNamed)); !errors.As(err, &messages) {
 			return err
 		}
-		if fewest == "" || strings.Count(string(refusal), "error") < strings.Count(string(fewest), "error") {
-			fewest = refusal
+		if fewest == "" || strings.Count(string(messages), "error") < strings.Count(string(fewest), "error") {
+			fewest = messages
 		}
 	}
 	// "g++ *.cpp *.c" compiles the C as C++, and its headers then need no extern "C".
@@ -378,19 +379,14 @@ func mainClassIn(folder, sourceStem string) (string, error) {
 	// Each text follows its length in two bytes.
 	spelled := func(text string) []byte { return append([]byte{0, byte(len(text))}, text...) }
 	var mains []file
-	classes := os.DirFS(folder)
-	err := fs.WalkDir(classes, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+	for _, path := range pathsBelow(folder, func(info fs.FileInfo) bool { return !info.IsDir() }) {
+		if code, _ := os.ReadFile(path); bytes.Contains(code, spelled("main")) {
+			name, _ := filepath.Rel(folder, path)
+			mains = append(mains, file{name: filepath.ToSlash(name), content: code})
 		}
-		code, err := fs.ReadFile(classes, path)
-		if bytes.Contains(code, spelled("main")) {
-			mains = append(mains, file{name: path, content: code})
-		}
-		return err
-	})
-	if err != nil || len(mains) == 0 {
-		return "", cmp.Or(err, errors.New("none of its classes has a main method"))
+	}
+	if len(mains) == 0 {
+		return "", errors.New("none of its classes has a main method")
 	}
 	mains = prefer(mains, func(f file) bool { return bytes.Contains(f.content, spelled(sourceStem+".java")) })
 	mains = prefer(mains, func(f file) bool { return bytes.Contains(f.content, spelled("([Ljava/lang/String;)V")) })
@@ -398,10 +394,10 @@ func mainClassIn(folder, sourceStem string) (string, error) {
 	return strings.ReplaceAll(strings.TrimSuffix(mains[0].name, ".class"), "/", "."), nil
 }
 
-// Starting programs with the grader's own words.
+// Running programs with the grader's own words.
 
-// A starter is the words of -with, ready for use in any folder.
-type starter struct {
+// A withCommand is the words of -with, ready for use in any folder.
+type withCommand struct {
 	words  []string // nil without -with
 	tools  []string // the first word, unless that is the submission
 	shares []string // the later words that name files
@@ -411,7 +407,7 @@ type starter struct {
 // submissionWord stands for the submission among the words of -with.
 const submissionWord = "{}"
 
-func newStarter(with string) starter {
+func parseWith(with string) withCommand {
 	words := strings.Fields(with)
 	if isRegularFile(with) {
 		words = []string{with} // It is one path, which may have spaces.
@@ -419,17 +415,17 @@ func newStarter(with string) starter {
 	// With a private HOME, "go run" would compile the standard library anew for each
 	// test and time out. Building the submission comes to the same, and takes a moment.
 	if len(words) == 0 || slices.Equal(words, []string{"go", "run"}) {
-		return starter{}
+		return withCommand{}
 	}
-	s := starter{words: words}
+	w := withCommand{words: words}
 	if !strings.Contains(words[0], submissionWord) {
 		tool, err := exec.LookPath(filepath.FromSlash(words[0]))
 		if err != nil {
-			s.err = fmt.Errorf("cannot start %s: %w", words[0], withoutPath(errors.Unwrap(err)))
-			return s
+			w.err = fmt.Errorf("cannot start %s: %w", words[0], withoutPath(errors.Unwrap(err)))
+			return w
 		}
-		words[0], s.err = filepath.Abs(tool)
-		s.tools = words[:1]
+		words[0], w.err = filepath.Abs(tool)
+		w.tools = words[:1]
 	}
 	for i := 1; i < len(words); i++ {
 		if !isRegularFile(words[i]) {
@@ -438,21 +434,21 @@ func newStarter(with string) starter {
 		if !filepath.IsLocal(words[i]) { // It is not copied, and ../run.lisp means another file to a run.
 			words[i], _ = filepath.Abs(words[i])
 		}
-		s.shares = append(s.shares, words[i])
+		w.shares = append(w.shares, words[i])
 	}
-	return s
+	return w
 }
 
-// command puts a name after the words, or in the place of {} among them.
-func (s starter) command(name string) []string {
+// wordsFor puts a name after the words, or in the place of {} among them.
+func (w withCommand) wordsFor(name string) []string {
 	var words []string
-	for _, word := range s.words {
+	for _, word := range w.words {
 		words = append(words, strings.ReplaceAll(word, submissionWord, asOperand(name)))
 	}
-	if slices.Equal(words, s.words) {
+	if slices.Equal(words, w.words) {
 		return append(words, asOperand(name))
 	}
-	if s.words[0] == submissionWord {
+	if w.words[0] == submissionWord {
 		words[0] = inThisFolder(words[0])
 	}
 	return words

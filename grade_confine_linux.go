@@ -27,7 +27,7 @@ import (
 )
 
 // The launcher is known by this name in place of the program's own. Its arguments
-// are how to launch, the limit on a file's size, and then any command.
+// are whether to confine ("true" or "false"), the limit on a file's size, and then any command.
 const launcherName = "life: launcher"
 
 // Beside its three streams, the launcher is given these open files.
@@ -40,21 +40,13 @@ const (
 // it may for want of a thread, that is then not taken for a crash of the program's.
 const launcherIsReady = "ready\n"
 
-// The two ways to launch.
-const (
-	launchConfined = "confined"
-	launchTrusted  = "trusted"
-)
-
 // checkConfining tries all that a run would, but for executing a program.
 func checkConfining() error {
 	if !slices.Contains([]string{"amd64", "386", "arm64"}, runtime.GOARCH) {
 		return fmt.Errorf("there is no filter for %s processors", runtime.GOARCH)
 	}
 	nothing := &exec.Cmd{}
-	var tie lifeline
-	defer tie.close()
-	if err := launch(nothing, &access{}, 0, &tie); err != nil {
+	if err := launch(nothing, &access{}, 0, channelEnds{}); err != nil {
 		return err
 	}
 	return nothing.Wait()
@@ -62,7 +54,7 @@ func checkConfining() error {
 
 // launch starts a command that can write no file over some size, and can reach only
 // what is allowed, unless that is nil. It returns once the program itself is running.
-func launch(cmd *exec.Cmd, allowed *access, largestFile int64, tie *lifeline) error {
+func launch(cmd *exec.Cmd, allowed *access, largestFile int64, lifeline channelEnds) error {
 	failure, failureWriter, err := os.Pipe()
 	if err != nil {
 		return err
@@ -71,7 +63,6 @@ func launch(cmd *exec.Cmd, allowed *access, largestFile int64, tie *lifeline) er
 	defer failureWriter.Close()
 	cmd.ExtraFiles = []*os.File{failureWriter}
 
-	how := launchTrusted
 	if allowed != nil {
 		rules, err := landlockRules(*allowed)
 		if err != nil {
@@ -79,15 +70,15 @@ func launch(cmd *exec.Cmd, allowed *access, largestFile int64, tie *lifeline) er
 		}
 		defer rules.Close()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, rules)
-		how = launchConfined
 	}
 	cmd.Path = "/proc/self/exe"
-	cmd.Args = append([]string{launcherName, how, strconv.FormatInt(largestFile, 10)}, cmd.Args...)
+	cmd.Args = append([]string{launcherName, fmt.Sprint(allowed != nil), fmt.Sprint(largestFile)}, cmd.Args...)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 
-	tie.attach(cmd.Process.Pid)
+	killWhenClosed(lifeline.reader, cmd.Process.Pid)
+	killWhenClosed(lifeline.writer, cmd.Process.Pid)
 
 	// The pipe closes when the launcher becomes the program, or dies.
 	failureWriter.Close()
@@ -103,30 +94,20 @@ func launch(cmd *exec.Cmd, allowed *access, largestFile int64, tie *lifeline) er
 	return errors.New(cmp.Or(reason, fmt.Sprintf("the grader's own launcher has died (%v)", cmd.ProcessState)))
 }
 
-// A lifeline kills a process group when the grader dies, even of a kill -9, which runs none of our code. It is a
-// pipe whose two ends the grader holds. The system closes one of them first, and tells the owner of the other
-// by a signal. That owner is the group, and the signal is SIGKILL. Pdeathsig would miss the program's children.
-type lifeline struct{ ends []int }
-
-// attach does what it can. If the system has no pipe to give, the group is still stopped in the usual ways.
-func (l *lifeline) attach(group int) {
-	var ends [2]int
-	if syscall.Pipe2(ends[:], syscall.O_CLOEXEC) != nil {
-		return
+// killWhenClosed makes the system kill a process group when the other end of a pipe is closed. The grader holds both
+// ends, so that happens when it dies, even of a kill -9, which runs none of our code. It is done for each end, since
+// either may be closed first. Pdeathsig would be simpler, but would miss the program's children.
+func killWhenClosed(end *os.File, group int) {
+	raw, err := end.SyscallConn()
+	if err != nil {
+		return // checkConfining has no pipe, as it runs no program.
 	}
-	l.ends = ends[:]
-	for _, end := range ends {
-		set := func(what, value int) { syscall.Syscall(syscall.SYS_FCNTL, uintptr(end), uintptr(what), uintptr(value)) }
+	raw.Control(func(descriptor uintptr) {
+		set := func(what uintptr, value int) { syscall.Syscall(syscall.SYS_FCNTL, descriptor, what, uintptr(value)) }
 		set(syscall.F_SETOWN, -group)
 		set(syscall.F_SETSIG, int(syscall.SIGKILL))
 		set(syscall.F_SETFL, syscall.O_ASYNC)
-	}
-}
-
-func (l *lifeline) close() {
-	for _, end := range l.ends {
-		syscall.Close(end)
-	}
+	})
 }
 
 // init is the launcher's main. The rules hold only for the thread that takes them,
@@ -135,14 +116,14 @@ func init() {
 	if len(os.Args) < 3 || os.Args[0] != launcherName {
 		return
 	}
-	how := os.Args[1]
+	isTrusted := os.Args[1] == "false"
 	largestFile := os.Args[2]
 	command := os.Args[3:]
 	failure := os.NewFile(failureFile, "failure")
 	syscall.CloseOnExec(failureFile)
 
 	err := limitFiles(largestFile)
-	if err == nil && how != launchTrusted {
+	if err == nil && !isTrusted {
 		err = confineSelf()
 	}
 	if err != nil {
@@ -368,8 +349,8 @@ const (
 )
 
 const (
-	allowCall  = 0x7fff0000
-	refuseCall = 0x00050000 | uint32(syscall.EPERM)
+	allowCall = 0x7fff0000
+	denyCall  = 0x00050000 | uint32(syscall.EPERM)
 )
 
 func load(fact uint32) filter {
@@ -384,33 +365,33 @@ func when(test uint16, value uint32, steps ...filter) filter {
 	return append(filter{{Code: syscall.BPF_JMP | test, K: value, Jf: uint8(len(body))}}, body...)
 }
 
-// callFilter refuses sockets, and leaving the process group, in which a run is measured and stopped.
+// callFilter denies sockets, and leaving the process group, in which a run is measured and stopped.
 func callFilter() filter {
 	steps := load(callerKind)
 	for _, table := range callTables() {
 		steps = append(steps, when(syscall.BPF_JEQ, table.architecture, table.filter())...)
 	}
-	return append(steps, answerWith(refuseCall)...) // Any other kind of program can do nothing at all.
+	return append(steps, answerWith(denyCall)...) // Any other kind of program can do nothing at all.
 }
 
 func (t callTable) filter() filter {
 	const firstX32Call = 1 << 30 // From here up, amd64 has every call once more.
-	refuse := answerWith(refuseCall)
-	steps := slices.Concat(load(callNumber), when(syscall.BPF_JGE, firstX32Call, refuse))
+	deny := answerWith(denyCall)
+	steps := slices.Concat(load(callNumber), when(syscall.BPF_JGE, firstX32Call, deny))
 
 	// An io_uring can open sockets without any further call.
-	refused := []uint32{t.socket, sysIOUringSetup, t.setpgid, t.setsid}
+	denied := []uint32{t.socket, sysIOUringSetup, t.setpgid, t.setsid}
 	if t.socketcall != 0 {
-		refused = append(refused, t.socketcall)
+		denied = append(denied, t.socketcall)
 	}
-	for _, number := range refused {
-		steps = append(steps, when(syscall.BPF_JEQ, number, refuse)...)
+	for _, number := range denied {
+		steps = append(steps, when(syscall.BPF_JEQ, number, deny)...)
 	}
 
 	// Node talks to its children through a pair of connected sockets, which is as harmless as
 	// a pipe. But one of a pair for datagrams could still send to any socket on the machine.
 	const forDatagrams = 2 // This bit is in the types SOCK_DGRAM and SOCK_RAW alone.
-	checkType := slices.Concat(load(secondArgument), when(syscall.BPF_JSET, forDatagrams, refuse))
+	checkType := slices.Concat(load(secondArgument), when(syscall.BPF_JSET, forDatagrams, deny))
 	return slices.Concat(steps, when(syscall.BPF_JEQ, t.socketpair, checkType), answerWith(allowCall))
 }
 

@@ -11,14 +11,9 @@ import (
 
 func checkConfining() error { return errors.New("that needs Linux") }
 
-func launch(cmd *exec.Cmd, allowed *access, _ int64, _ *lifeline) error {
+func launch(cmd *exec.Cmd, allowed *access, _ int64, _ channelEnds) error {
 	if allowed != nil {
 		return checkConfining()
 	}
 	return cmd.Start()
 }
-
-// A lifeline does nothing here, so a program may outlive a grader that is killed.
-type lifeline struct{}
-
-func (*lifeline) close() {}

@@ -328,7 +328,7 @@ func TestNothingRunsWhereItCannotBeConfined(t *testing.T) {
 		go func() {
 			// This thread stands for an old kernel. It ends with the goroutine, as it stays locked.
 			runtime.LockOSThread()
-			lacksTheCall := append(load(callNumber), when(syscall.BPF_JEQ, call, answerWith(refuseCall))...)
+			lacksTheCall := append(load(callNumber), when(syscall.BPF_JEQ, call, answerWith(denyCall))...)
 			err := errors.Join(forgoNewPrivileges(), obeyFilter(append(lacksTheCall, answerWith(allowCall)...)))
 			out, _ := grader.CombinedOutput()
 			output <- fmt.Sprint(string(out), err)
@@ -349,7 +349,7 @@ func TestAShareIsReadWhereItIsAndNeverChanged(t *testing.T) {
 	mayNot(t, "append "+title, "-share", title)
 }
 
-func TestWhatConfinementRefusesCostsNoMarks(t *testing.T) {
+func TestWhatConfinementRefusesCostsNoPoints(t *testing.T) {
 	skipUnlessConfining(t)
 	t.Parallel()
 	elsewhere := filepath.Join(t.TempDir(), "board.txt")
@@ -430,7 +430,7 @@ func TestProgramsDieWithTheGrader(t *testing.T) {
 	checkProcessesEnd(t, processes)
 }
 
-func TestASuspendedGraderCostsNoMarks(t *testing.T) {
+func TestASuspendedGraderCostsNoPoints(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	const timeout = 2 * time.Second

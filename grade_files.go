@@ -36,19 +36,17 @@ type file struct {
 	content []byte
 }
 
-func isExecutable(mode fs.FileMode) bool { return mode&0o111 != 0 }
-
 // canBeExecuted goes by what a file is. Whatever came by way of Windows is marked executable, an essay too.
 func canBeExecuted(f file) bool {
 	if runtime.GOOS == "windows" {
 		return hasEnding(f.name, ".exe", ".bat", ".cmd")
 	}
-	const script, elf, machO, universalMachO = "#!", "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"
-	beginsWith := func(start string) bool { return bytes.HasPrefix(f.content, []byte(start)) }
+	const shebang, elf, machO, universalMachO = "#!", "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"
+	beginsWith := func(sign string) bool { return bytes.HasPrefix(f.content, []byte(sign)) }
 	if runtime.GOOS == "darwin" {
-		return slices.ContainsFunc([]string{script, machO, universalMachO}, beginsWith)
+		return slices.ContainsFunc([]string{shebang, machO, universalMachO}, beginsWith)
 	}
-	return beginsWith(script) || beginsWith(elf)
+	return beginsWith(shebang) || beginsWith(elf)
 }
 
 // A fileSet collects files, up to maxSetBytes.
@@ -289,11 +287,6 @@ func pathsBelow(folder string, passes func(fs.FileInfo) bool) []string {
 		return nil
 	})
 	return paths
-}
-
-// keep returns the items that pass a test.
-func keep[T any](items []T, passes func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !passes(item) })
 }
 
 // stemOf is the name of a file without its folder and its ending.

@@ -84,7 +84,7 @@ func isSource(f file) bool {
 	return ok && !f.mode.IsDir()
 }
 
-// mayBeMain is true of any script, and of a compiled source with a function main.
+// mayBeMain is true of any interpreted source, and of a compiled source with a function main.
 func mayBeMain(f file) bool {
 	l, _ := languageOf(f.name)
 	return l.main == nil || l.main().Match(blockComment().ReplaceAll(f.content, nil))
@@ -168,7 +168,7 @@ var errLooksLikeAClass = errors.New("it holds several programs")
 //	life.py  board.py  test_board.py  old/life.py  run.sh  README
 //	life.py  board.py  test_board.py  old/life.py  run.sh          sources
 //	life.py  board.py                              run.sh          not set aside
-//	life.py  board.py                                              no shell script, which would only start them
+//	life.py  board.py                                              no .sh file, which would only start them
 //	life.py                                                        not loaded by another
 func programsAmong(files []file) []file {
 	sources := keep(files, isSource)
@@ -205,7 +205,7 @@ func chooseAmong(mains []file) (file, error) {
 			outermost = filepath.Dir(a.name)
 		}
 	}
-	// A script in another language is no copy: plot.py may lie above src/game.c.
+	// A source in another language is no copy: plot.py may lie above src/game.c.
 	inOtherLanguage := func(f file) bool { return filepath.Ext(f.name) != filepath.Ext(mains[0].name) }
 	if !slices.ContainsFunc(mains, inOtherLanguage) {
 		mains = keep(mains, func(f file) bool { return filepath.Dir(f.name) == outermost })
@@ -255,17 +255,17 @@ func callingLisp(main file, files []file) (file, error) {
 		return file{}, errors.New("it only defines functions, and each of them needs an argument")
 	}
 	// If each is called, as when "Play again?" leads back to the start, only its name can tell.
-	starts := keep(functions, func(f lispFunction) bool {
+	entries := keep(functions, func(f lispFunction) bool {
 		return !called[f.name] || slices.Contains(usualMainNames(), f.name)
 	})
-	starts = prefer(starts, func(f lispFunction) bool { return !called[f.name] })
+	entries = prefer(entries, func(f lispFunction) bool { return !called[f.name] })
 	for _, name := range usualMainNames() {
-		starts = prefer(starts, func(f lispFunction) bool { return f.name == name })
+		entries = prefer(entries, func(f lispFunction) bool { return f.name == name })
 	}
-	if len(starts) != 1 {
+	if len(entries) != 1 {
 		return file{}, errors.New("it only defines functions, and it is not clear which to call; name that one main")
 	}
-	main.content = fmt.Appendf(slices.Clone(main.content), "\n(%s)\n", starts[0].name)
+	main.content = fmt.Appendf(slices.Clone(main.content), "\n(%s)\n", entries[0].name)
 	return main, nil
 }
 
@@ -297,7 +297,9 @@ func functionsIn(text string) (functions []lispFunction, called map[string]bool)
 			depth = max(0, depth-1)
 		case i >= 3 && tokens[i-3] == "defun":
 			// This is the first parameter, which follows a parenthesis as a call does.
-		case within != "" && token != within && (tokens[i-1] == "(" || tokens[i-1] == "'"):
+		case within == "" || token == within:
+			// Only a call from another function counts.
+		case tokens[i-1] == "(" || tokens[i-1] == "'":
 			called[token] = true
 		}
 	}

@@ -1,12 +1,15 @@
 package main
 
-// What one run of a graded program shows: its boards, and which of them came before it read some line.
+// What one run of a graded program shows: its boards, which of them came before it read some line, and why it ended.
 // Nothing here starts a process, or knows the tests.
 
 import (
 	"bytes"
+	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A gradedRun is a script, what a program did with it, and how that reads.
@@ -14,10 +17,12 @@ type gradedRun struct {
 	script
 	recording
 
+	readBy  habits
 	reading *reading // the likeliest, or nil if no boards were found
 	doubt   error    // why the output cannot be read, or why that reading is not certain
 
-	playsOnStderr bool // The right boards are there, and none on standard output.
+	reason        string // the line of its own that is likeliest to say why it ended
+	playsOnStderr bool   // The right boards are there, and none on standard output.
 
 	// Refusing an answer and waiting for Enter need no words. So both are
 	// told from what the program had printed by the time that it read a line.
@@ -48,10 +53,11 @@ func (h habits) over(told instructions) instructions {
 
 // readRun reads what a program did with a script.
 func readRun(s script, recorded recording, h habits) *gradedRun {
-	r := &gradedRun{script: s, recording: recorded}
+	r := &gradedRun{script: s, recording: recorded, readBy: h}
+	r.reason = reasonIn(r.lastOfStdout, r.lastOfStderr)
 	s.told = h.over(s.told)
 	r.reading, r.doubt = s.read(r.stdout)
-	if r.doubt == errLongHead && r.end == cutShort {
+	if r.doubt == errLongHead && r.end == passedALimit {
 		r.doubt = nil // It has printed too much, which says more.
 	}
 	rd := r.reading
@@ -65,7 +71,7 @@ func readRun(s script, recorded recording, h habits) *gradedRun {
 		r.beganBeforeLastAnswer = s.boardsIn(r.outputBefore(len(s.answers)-1)) > rd.printed[rd.emptyBoardsAtFirst()]
 	}
 	if s.showsWaiting {
-		boards, _ := slices.BinarySearch(rd.printed[:rd.boards], s.boardsIn(r.outputBefore(len(s.answers))))
+		boards, _ := slices.BinarySearch(rd.printed[:rd.boardCount], s.boardsIn(r.outputBefore(len(s.answers))))
 		r.stepsBeforeFirstEnter = max(0, boards-1)
 	}
 	return r
@@ -176,9 +182,10 @@ func (r *gradedRun) showsTwoBoards() bool {
 }
 
 // showsAStep counts a board that a claim or a final state follows, too. A program
-// whose new board is its old one shows no more than that, and must get its mark.
+// whose new board is its old one shows no more than that, and must get a score.
 func (r *gradedRun) showsAStep() bool {
-	return r.showsTwoBoards() || (r.reading != nil && (r.reading.claim != nil || r.reading.final() != nil))
+	saysItIsOver := r.reading != nil && (r.reading.claim != nil || r.reading.final() != nil)
+	return r.showsTwoBoards() || saysItIsOver
 }
 
 func (r *gradedRun) showsBothMarks() bool {
@@ -199,7 +206,7 @@ func (r *gradedRun) hasLinesLeft() bool { return r.linesRead() < r.lines }
 
 // emptyBoardsAtFirst counts the boards before the first with a live cell. It is 0 if there is no such board.
 func (rd *reading) emptyBoardsAtFirst() int {
-	for i := range rd.boards {
+	for i := range rd.boardCount {
 		if !rd.cells.isEmpty(i) {
 			return i
 		}
@@ -207,34 +214,25 @@ func (rd *reading) emptyBoardsAtFirst() int {
 	return 0
 }
 
-func (rd *reading) isAllDead() bool {
-	for i := range rd.cells.count() {
-		if !rd.cells.isEmpty(i) {
-			return false
-		}
-	}
-	return true
-}
-
 // isRightAndChanging is true only of real boards that are read the right way round.
 func (rd *reading) isRightAndChanging() bool {
-	return rd.wrong == 0 && rd.steps() > 0 && !rd.cells.same(0, 1)
+	return rd.wrongCells == 0 && rd.steps() > 0 && !rd.cells.same(0, 1)
 }
 
 // isHeadedStep0 reports whether the program itself says that the first board is its start.
-func (rd *reading) isHeadedStep0() bool { return rd.firstStep == 0 && rd.hasNumber[0] }
+func (rd *reading) isHeadedStep0() bool { return rd.firstNumber == 0 && rd.hasNumber[0] }
 
 // isStill reports whether the last board repeats the one before it, or the next one should.
 func (rd *reading) isStill() bool {
 	last := rd.lastBoard()
-	repeats := rd.steps() > 0 && rd.cells.same(rd.boards-2, rd.boards-1)
-	return repeats || (rd.wrong == 0 && following(last, rd.rule).equal(last))
+	repeats := rd.steps() > 0 && rd.cells.same(rd.boardCount-2, rd.boardCount-1)
+	return repeats || (rd.wrongCells == 0 && following(last, rd.rule).equal(last))
 }
 
 // mayEndHere reports whether a program may stop after the last board, by any rule that explains
 // the run. It may if the board has stabilized. And many end as the last cell dies, and show no empty board.
 func (rd *reading) mayEndHere() bool {
-	last := rd.boards - 1
+	last := rd.boardCount - 1
 	isOver := func(r rule) bool { return rd.hasStabilized(r, last) || rd.diesOut(r, last) }
 	return rd.isStill() || isOver(rd.rule) || slices.ContainsFunc(rd.fittingRules(), isOver)
 }
@@ -248,5 +246,62 @@ func (rd *reading) goesOnAt() (step int, ok bool) {
 	if rd.claim != nil {
 		return rd.stillFor(mostRepeats, rd.claimAfter+1)
 	}
-	return rd.stillFor(mostRepeats, rd.boards)
+	return rd.stillFor(mostRepeats, rd.boardCount)
 }
+
+// Why a run ended.
+
+// describeEnd says how the program ended, and quotes what may say why.
+func (r *gradedRun) describeEnd() string {
+	switch {
+	case r.reason == "":
+		return r.how
+	case r.end == crashed:
+		return r.how + ": " + quotable(r.reason)
+	}
+	return fmt.Sprintf("%s, and its last words were %q", r.how, quotable(r.reason))
+}
+
+// reasonIn returns the line that is likeliest to say why a program failed. On standard error that is the
+// last one that names an error and is not part of a backtrace, or else the very last. If nothing is
+// there, it is the last line of standard output that has a word, and so is no row of a board.
+func reasonIn(stdout, stderr []byte) string {
+	text := failedClearing().ReplaceAllString(strings.Join(linesOf(stderr), "\n"), "")
+	if strings.TrimSpace(text) == "" {
+		return lastLine(strings.Join(keep(linesOf(stdout), hasWord), "\n"))
+	}
+	if match := lispCondition().FindStringSubmatch(text); match != nil {
+		return strings.Join(strings.Fields(strings.Join(match[1:], "")), " ")
+	}
+	reason := lastLine(text)
+	for _, line := range strings.Split(text, "\n") {
+		isIndented := strings.IndexFunc(line, isBlank) == 0
+		if !isIndented && containsAny(strings.ToLower(line), "error", "exception", "panic:") {
+			reason = strings.TrimSpace(line)
+		}
+	}
+	if places := pythonPlace().FindAllStringSubmatch(text, -1); places != nil {
+		last := places[len(places)-1]
+		reason += fmt.Sprintf(" (%s, line %s)", filepath.Base(last[1]), last[2])
+	}
+	return reason
+}
+
+// failedClearing matches what comes of system("cls") and its kin, which a program survives.
+var failedClearing = lazy(`(?im)^(?:.*\b(?:cls|clear|pause|color|title): (?:command )?not found|TERM environment.*)$`)
+
+var pythonPlace = lazy(`(?m)^  File "(.*)", line (\d+)`)
+
+// lispCondition finds an error in what the two Lisps print. SBCL follows it with a backtrace, whose
+// frames are not indented and are full of the word "error". CLISP breaks it into lines:
+//
+//	Unhandled SB-INT:INVALID-ARRAY-INDEX-ERROR in thread #<SB-THREAD:THREAD "main thread" RUNNING
+//	                                                        {1001090073}>:
+//	  Invalid index 77 for (SIMPLE-VECTOR 1), should be a non-negative integer below 1.
+//
+//	Backtrace for: ...
+//
+//	*** - READ: input stream
+//	      #<INPUT BUFFERED FILE-STREAM CHARACTER #P"life.lisp" @1> ends within an object.
+var lispCondition = lazy(`(?s:Unhandled (?:\S+:)?(\S+)\s+in thread.*?>(:.*?)\n\s*Backtrace for)` +
+	`|(?m:^\*\*\* -\s*(.*(?:\n +.*)*))`)

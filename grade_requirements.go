@@ -21,7 +21,6 @@ type evidence struct {
 
 	conway, stable, counts, distance, stableFull, sample, sampleTwice *gradedRun
 
-	habits    habits
 	alsoTried string // how the program fared with another tool, if it showed no step with either
 }
 
@@ -40,16 +39,6 @@ func (e evidence) hasAStep() bool {
 	return slices.ContainsFunc(slices.Concat(e.own, made(e.conway)), (*gradedRun).showsAStep)
 }
 
-// runBehindNoMark returns what a report keeps for some test, if the program is not judged as a whole.
-func (e evidence) runBehindNoMark(test string) *gradedRun {
-	for _, r := range e.own {
-		if r.name == test {
-			return r
-		}
-	}
-	return cmp.Or(e.conway, &gradedRun{})
-}
-
 // A test is a column of the gradebook.
 type test struct {
 	name string
@@ -58,6 +47,7 @@ type test struct {
 
 // A finding is a test's verdict, with the run that failed it, or else its first.
 type finding struct {
+	test string
 	verdict
 	run *gradedRun
 }
@@ -67,12 +57,12 @@ func testsOf(own []script) []test {
 	if len(own) == 0 {
 		return []test{
 			{"sample", evidence.testSample},
-			{"conway", func(e evidence) finding { return e.ask(made(e.conway), followsTheRule) }},
-			{"counts", func(e evidence) finding { return e.ask(made(e.counts), followsTheRule) }},
-			{"distance", func(e evidence) finding { return e.ask(made(e.distance), followsTheRule) }},
+			{"conway", func(e evidence) finding { return require(made(e.conway), followsTheRule) }},
+			{"counts", func(e evidence) finding { return require(made(e.counts), followsTheRule) }},
+			{"distance", func(e evidence) finding { return require(made(e.distance), followsTheRule) }},
 			{"stable", evidence.testStable},
 			{"tiles", evidence.testTiles},
-			{"enter", func(e evidence) finding { return e.ask(made(e.counts), waitsForEnter) }},
+			{"enter", func(e evidence) finding { return require(made(e.counts), waitsForEnter) }},
 		}
 	}
 	var tests []test
@@ -87,38 +77,38 @@ func testsOf(own []script) []test {
 func (e evidence) testSample() finding {
 	runs := made(e.sample, e.sampleTwice)
 	if haveRightCells(e.conway, e.counts, e.distance) {
-		return e.ask(runs, e.refusesBadAnswers, playsByTheGoodAnswers)
+		return require(runs, e.refusesBadAnswers, playsByTheGoodAnswers)
 	}
-	return e.ask(runs, e.refusesBadAnswers)
+	return require(runs, e.refusesBadAnswers)
 }
 
 // testStable asks whether the program plays until the board has stabilized, and then stops. When
 // that is depends on the rule. So of a program that has the rule wrong, it asks only the second.
 func (e evidence) testStable() finding {
 	settling := made(e.stable, e.stableFull)
-	f := e.ask(settling, stopsAtAStillBoard)
+	f := require(settling, stopsAtAStillBoard)
 	if f.outcome != judgedRight || !haveRightCells(e.conway, e.counts) {
 		return f
 	}
 	changing := keep(made(e.conway, e.counts, e.distance), (*gradedRun).hasRightCells)
-	return e.ask(slices.Concat(settling, changing), endsAtTheRightTime)
+	return require(slices.Concat(settling, changing), endsAtTheRightTime)
 }
 
 // testTiles asks whether there are as many tiles as were asked for, and whether they are placed at random.
 func (e evidence) testTiles() finding {
-	f := e.ask(made(e.conway, e.stable, e.counts, e.distance, e.stableFull), e.placesAllTheTiles)
+	f := require(made(e.conway, e.stable, e.counts, e.distance, e.stableFull), e.placesAllTheTiles)
 	if f.outcome != judgedRight {
 		return f
 	}
-	return e.ask(made(e.conway), isReadable, e.placesAtRandom)
+	return require(made(e.conway), isReadable, e.placesAtRandom)
 }
 
 // testOwn asks all that one of the grader's own scripts can show, for its one point.
 func (e evidence) testOwn(r *gradedRun) finding {
 	if r.answers == nil {
-		return e.ask(made(r), beginsAsTold, e.placesAllTheTiles, followsTheRule, endsAtTheRightTime)
+		return require(made(r), beginsAsTold, e.placesAllTheTiles, followsTheRule, endsAtTheRightTime)
 	}
-	return e.ask(made(r), e.refusesBadAnswers, beginsAsTold, e.placesAllTheTiles, followsTheRule,
+	return require(made(r), e.refusesBadAnswers, beginsAsTold, e.placesAllTheTiles, followsTheRule,
 		e.placesAtRandom, waitsForEnter, stopsAtAStillBoard, endsAtTheRightTime)
 }
 
@@ -127,12 +117,12 @@ type requirement func(*gradedRun) verdict
 
 func met() verdict { return verdict{line: "ok"} }
 
-// ask holds each run to each requirement, and returns the first failure.
-func (e evidence) ask(runs []*gradedRun, requirements ...requirement) finding {
+// require holds each run to each requirement, and returns the first failure.
+func require(runs []*gradedRun, requirements ...requirement) finding {
 	for _, r := range runs {
 		for _, isMetBy := range requirements {
 			if v := isMetBy(r); v.outcome != judgedRight {
-				return finding{verdict: e.withCircumstances(v, r), run: r}
+				return finding{verdict: withCircumstances(v, r), run: r}
 			}
 		}
 	}
@@ -140,14 +130,14 @@ func (e evidence) ask(runs []*gradedRun, requirements ...requirement) finding {
 }
 
 // withCircumstances tells the student how to see a failure again.
-func (e evidence) withCircumstances(v verdict, r *gradedRun) verdict {
+func withCircumstances(v verdict, r *gradedRun) verdict {
 	if r.answers == nil {
 		return v
 	}
 	v.say("%s", r.describeAnswers())
-	if r.isRead() && r.reading.wrong > 0 && !r.reading.eitherShape && e.habits.shapeFrom != "" {
+	if r.isRead() && r.reading.wrongCells > 0 && r.readBy.shapeFrom != "" {
 		v.say("The program counted neighbors in a %v on the script %s, and is held to that here.",
-			e.habits.shape, e.habits.shapeFrom)
+			r.readBy.shape, r.readBy.shapeFrom)
 	}
 	return v
 }
@@ -201,9 +191,9 @@ func followsTheRule(r *gradedRun) verdict {
 		return unjudged(r.doubt)
 	case rd == nil:
 		return wrongForItsEnd(r, 0, "shows no step: "+r.describeEnd())
-	case rd.wrong > 0:
+	case rd.wrongCells > 0:
 		return rd.judgeCells()
-	case rd.isAllDead():
+	case rd.cells.areAllDead():
 		return hasReasonToBeDead(r)
 	case rd.steps() > 0:
 		return met()
@@ -217,9 +207,9 @@ func followsTheRule(r *gradedRun) verdict {
 	case slices.ContainsFunc(rd.fittingRules(), leadsToIt), !r.hasFailed() && rd.mayEndHere():
 		return met()
 	case !r.showsAStep():
-		return wrongForItsEnd(r, rd.firstStep, "shows no step: "+r.describeEnd())
+		return wrongForItsEnd(r, rd.firstNumber, "shows no step: "+r.describeEnd())
 	}
-	v := wrongAt(rd.firstStep+1, "the board that it ends with does not follow from the first")
+	v := wrongAt(rd.firstNumber+1, "the board that it ends with does not follow from the first")
 	expected := following(first, rd.rule)
 	v.compare(expected, last, firstDifference(expected, last), rd.marks)
 	if last.equal(first) {
@@ -234,7 +224,7 @@ func hasReasonToBeDead(r *gradedRun) verdict {
 	const why = "every cell is dead on every board"
 	switch {
 	case !r.isOwn:
-		return wrongAt(r.reading.firstStep, why)
+		return wrongAt(r.reading.firstNumber, why)
 	case r.reading.knows(tilesTopic) && r.reading.tiles == 0:
 		return met()
 	}
@@ -243,7 +233,7 @@ func hasReasonToBeDead(r *gradedRun) verdict {
 
 func (r *gradedRun) hasRightCells() bool {
 	// To explain a wrong cell takes long, so that case is ruled out first.
-	return r.isRead() && r.reading.wrong == 0 && followsTheRule(r).outcome == judgedRight
+	return r.isRead() && r.reading.wrongCells == 0 && followsTheRule(r).outcome == judgedRight
 }
 
 func haveRightCells(runs ...*gradedRun) bool {
@@ -317,7 +307,8 @@ func notRefused(oneOf ...answer) string {
 
 // playsByTheGoodAnswers is followsTheRule, but leaves it to testStable if the program stops at its first board.
 func playsByTheGoodAnswers(r *gradedRun) verdict {
-	if r.isRead() && r.reading.steps() == 0 && !r.reading.isAllDead() && !r.hasFailed() {
+	showsOneLiveBoard := r.isRead() && r.reading.steps() == 0 && !r.reading.cells.areAllDead()
+	if showsOneLiveBoard && !r.hasFailed() {
 		return met()
 	}
 	v := followsTheRule(r)
@@ -372,7 +363,7 @@ func endsAtTheRightTime(r *gradedRun) verdict {
 	default:
 		v = wrongForItsEnd(r, rd.lastStep(), "ended, though the board is still changing")
 	}
-	if rd.wrong > 0 {
+	if rd.wrongCells > 0 {
 		v.say("Also wrong at %s.", rd.firstWrongCell().fault())
 	}
 	return v
@@ -381,13 +372,14 @@ func endsAtTheRightTime(r *gradedRun) verdict {
 // failsAtAStillBoard minds only the scripts that are about stopping. In others, luck decides whether the board
 // stabilizes. And a script of the grader's own may have too few Enters for the program to get to its end.
 func (r *gradedRun) failsAtAStillBoard() bool {
-	return r.hasFailed() && r.showsStopping() && (r.settlesSoon || r.hasLinesLeft())
+	hadEnoughEnters := r.settlesSoon || r.hasLinesLeft()
+	return r.hasFailed() && r.showsStopping() && hadEnoughEnters
 }
 
 // owesAStep reports whether a run whose board is changing should have shown more steps than it has.
 func (r *gradedRun) owesAStep() bool {
 	due := r.stepsBeforeEnd
-	if r.end == cutShort {
+	if r.end == passedALimit {
 		due = r.leastSteps // It may only be slow, or print much.
 	}
 	return r.reading.steps() < due && (r.hasExactSteps || r.hasLinesLeft())
@@ -449,7 +441,7 @@ func (e evidence) beginsWithItsTiles(r *gradedRun) bool {
 	if rd.isHeadedStep0() {
 		return true
 	}
-	mayBeSettingUp := rd.isAllDead() && !r.showsAStep()
+	mayBeSettingUp := rd.cells.areAllDead() && !r.showsAStep()
 	showsItsStart := e.stable != nil && e.stable.isRead() && !e.stable.reading.cells.isEmpty(0)
 	return showsItsStart && !mayBeSettingUp && cmp.Or(e.counts, r).hasRightCells()
 }
@@ -468,45 +460,45 @@ func (e evidence) placesAtRandom(r *gradedRun) verdict {
 		return met()
 	}
 	v := wrongAt(0, "the tiles are not placed at random")
-	v.say("Chance would give so few or so many runs of like cells less than once in a billion boards.")
+	v.say("Chance would give so few or so many streaks of like cells less than once in a billion boards.")
 	return v
 }
 
-// isTooOrderly is Wald and Wolfowitz's test of runs, along the rows and along the columns. Read
-// in order, "AAAAdddd" has 2 runs of like cells and "AdAdAdAd" has 8. Chance gives about 5.
+// isTooOrderly is Wald and Wolfowitz's test, along the rows and along the columns. Read
+// in order, "AAAAdddd" has 2 streaks of like cells and "AdAdAdAd" has 8. Chance gives about 5.
 func isTooOrderly(b *board) bool {
 	const leastChance = 1e-9
 	cells := b.width * b.height
 	byRows := func(i int) bool { return b.alive(i%b.width, i/b.width) }
 	byColumns := func(i int) bool { return b.alive(i/b.height, i%b.height) }
 	for _, isAlive := range []func(int) bool{byRows, byColumns} {
-		runs := 1
+		streaks := 1
 		for i := 1; i < cells; i++ {
 			if isAlive(i) != isAlive(i-1) {
-				runs++
+				streaks++
 			}
 		}
-		if runs > 1 && chanceOfRuns(runs, b.population(), cells-b.population()) < leastChance {
+		if streaks > 1 && chanceOfStreaks(streaks, b.population(), cells-b.population()) < leastChance {
 			return true
 		}
 	}
 	return false
 }
 
-// chanceOfRuns is how often live and dead cells in a random order make so few runs, or so many.
-func chanceOfRuns(runs, live, dead int) float64 {
+// chanceOfStreaks is how often live and dead cells in a random order make so few streaks, or so many.
+func chanceOfStreaks(streaks, live, dead int) float64 {
 	orders := logChoose(live+dead, live)
-	// The runs take turns, and n cells can be cut into k runs in choose(n-1, k-1) ways.
-	chanceOf := func(liveRuns, deadRuns int) float64 {
-		return math.Exp(logChoose(live-1, liveRuns-1) + logChoose(dead-1, deadRuns-1) - orders)
+	// The streaks take turns, and n cells can be cut into k streaks in choose(n-1, k-1) ways.
+	chanceOf := func(liveStreaks, deadStreaks int) float64 {
+		return math.Exp(logChoose(live-1, liveStreaks-1) + logChoose(dead-1, deadStreaks-1) - orders)
 	}
 	var atMost, atLeast float64
 	for n := 2; n <= 2*min(live, dead)+1; n++ {
 		chance := chanceOf(n/2, n-n/2) + chanceOf(n-n/2, n/2) // Either kind may come first.
-		if n <= runs {
+		if n <= streaks {
 			atMost += chance
 		}
-		if n >= runs {
+		if n >= streaks {
 			atLeast += chance
 		}
 	}

@@ -16,20 +16,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 )
-
-// A sandboxPlan is what the grader has asked for.
-type sandboxPlan struct {
-	trust   bool     // The programs are not confined.
-	shares  []string // Every run is given these files and folders.
-	tools   []string // These programs will be needed, wherever they are installed.
-	private []string // the submissions and the report
-}
 
 // A sandbox is where all the programs of one grading run.
 type sandbox struct {
@@ -39,13 +32,14 @@ type sandbox struct {
 	variables []string
 }
 
-// newSandbox fails if the programs cannot be confined, unless they are trusted.
-func newSandbox(plan sandboxPlan) (*sandbox, error) {
-	copied, inPlace, err := plan.readShares()
+// newSandbox fails if the programs cannot be confined, unless they are trusted. Every run is given the shares, and
+// may use the tools wherever those are installed. None may read what is private: the submissions and the report.
+func newSandbox(trust bool, shares, tools, private []string) (*sandbox, error) {
+	copied, inPlace, err := readShares(shares, private)
 	if err != nil {
 		return nil, err
 	}
-	if !plan.trust {
+	if !trust {
 		if err := checkConfining(); err != nil {
 			return nil, fmt.Errorf("cannot confine the programs: %w; -trust runs them with your own rights", err)
 		}
@@ -58,8 +52,8 @@ func newSandbox(plan sandboxPlan) (*sandbox, error) {
 		return nil, fmt.Errorf("making a folder for the runs: %w", err)
 	}
 	box := &sandbox{folder: folder, shared: copied, variables: os.Environ()}
-	if !plan.trust {
-		allowed := commonAccess(plan.tools, append(slices.Clone(plan.private), folder))
+	if !trust {
+		allowed := commonAccess(tools, append(slices.Clone(private), folder))
 		allowed.readable = append(allowed.readable, allBut([]string{folder}, inPlace)...)
 		box.allowed = &allowed
 		box.variables = commonVariables()
@@ -68,12 +62,12 @@ func newSandbox(plan sandboxPlan) (*sandbox, error) {
 }
 
 // readShares returns the files that each run gets a copy of, and the paths that it may read where they are.
-func (plan sandboxPlan) readShares() (copied []file, inPlace []string, err error) {
+func readShares(shares, private []string) (copied []file, inPlace []string, err error) {
 	var set fileSet
-	for _, share := range plan.shares {
+	for _, share := range shares {
 		path, err := realPath(share)
 		if err == nil {
-			err = plan.checkShare(path)
+			err = checkShare(path, private)
 		}
 		if err == nil && filepath.IsLocal(share) {
 			err = set.addPath(path, filepath.Clean(share))
@@ -87,8 +81,8 @@ func (plan sandboxPlan) readShares() (copied []file, inPlace []string, err error
 	return set.files, inPlace, nil
 }
 
-func (plan sandboxPlan) checkShare(share string) error {
-	for _, name := range plan.private {
+func checkShare(share string, private []string) error {
+	for _, name := range private {
 		if path, err := realPath(name); err == nil && isWithin(path, share) {
 			return fmt.Errorf("every student could then read %s", name)
 		}
@@ -146,9 +140,9 @@ func (box *sandbox) run(ctx context.Context, t task, x execution) (recording, er
 		return r, fmt.Errorf("programs cannot be executed in %s; set TMPDIR to a folder where they can", os.TempDir())
 	}
 	// The student knows these files by their own names.
-	top += string(filepath.Separator)
-	r.reason = strings.ReplaceAll(r.reason, top, "")
-	r.stderr = bytes.ReplaceAll(r.stderr, []byte(top), nil)
+	for _, output := range []*[]byte{&r.stderr, &r.lastOfStderr, &r.lastOfStdout} {
+		*output = bytes.ReplaceAll(*output, []byte(top+string(filepath.Separator)), nil)
+	}
 	return r, err
 }
 
@@ -243,22 +237,21 @@ func programsIn(folder string, hidden []string) []string {
 		return nil
 	}
 	return keep(entriesOf(folder), func(path string) bool {
-		return canBeExecuted(file{name: path, content: startOfFile(path)})
+		return canBeExecuted(file{name: path, content: firstBytesOf(path)})
 	})
 }
 
-// startOfFile returns the few bytes that tell what kind of file it is, or none if it is no regular file.
-func startOfFile(path string) []byte {
+// firstBytesOf returns the few bytes that tell what kind of file it is, or none if it is no regular file.
+func firstBytesOf(path string) []byte {
 	if !isRegularFile(path) {
 		return nil
 	}
-	source, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer source.Close()
-	start, _ := io.ReadAll(io.LimitReader(source, 4))
-	return start
+	first := make([]byte, len("\x7fELF"))
+	readFile(path, math.MaxInt64, func(r io.Reader) error {
+		_, err := io.ReadFull(r, first)
+		return err
+	})
+	return first
 }
 
 // installationOf returns a tool and what it needs around it, at each link on the way there:

@@ -227,7 +227,7 @@ func readScripts(paths []string) ([]namedScript, error) {
 // scriptsAt reads a file, or the scripts of a folder in the order of their names.
 func scriptsAt(path string) ([]namedScript, error) {
 	if !isFolder(path) {
-		text, err := readTextFile(path)
+		text, err := readTextFile(path, maxTranscriptBytes)
 		return []namedScript{{name: stemOf(path), text: text}}, err
 	}
 	entries, err := os.ReadDir(path)
@@ -237,10 +237,11 @@ func scriptsAt(path string) ([]namedScript, error) {
 	var scripts []namedScript
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() || !mayNameAScript(name) {
+		isOfATool := isHidden(name) || isLitter(name)
+		if entry.IsDir() || isOfATool || !mayNameAScript(name) {
 			continue
 		}
-		text, err := readTextFile(filepath.Join(path, name))
+		text, err := readTextFile(filepath.Join(path, name), maxTranscriptBytes)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -259,7 +260,7 @@ func scriptsAt(path string) ([]namedScript, error) {
 func mayNameAScript(name string) bool {
 	isGolden := hasEnding(name, ".golden", ".expected", ".out", ".err")
 	isPage := hasEnding(name, ".md", ".html", ".pdf") || strings.EqualFold(stemOf(name), "README")
-	return !isGolden && !isPage && !isHidden(name) && !isLitter(name)
+	return !isGolden && !isPage
 }
 
 // safeName makes of any text a name that every system takes for a plain file.

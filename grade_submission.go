@@ -82,10 +82,10 @@ func (h handIn) split() []handIn {
 
 // separatePrograms returns the files that may each be all that some student has written.
 func separatePrograms(files []file) []file {
-	// A shell script that names another of the files is only a way to start that.
-	standsAlone := func(script file) bool {
-		isNamed := func(f file) bool { return f.name != script.name && bytes.Contains(script.content, []byte(f.name)) }
-		return hasEnding(script.name, ".sh") && !slices.ContainsFunc(keep(files, isSource), isNamed)
+	// A .sh file that names another source is only a way to start that.
+	standsAlone := func(sh file) bool {
+		isNamed := func(f file) bool { return f.name != sh.name && bytes.Contains(sh.content, []byte(f.name)) }
+		return hasEnding(sh.name, ".sh") && !slices.ContainsFunc(keep(files, isSource), isNamed)
 	}
 	programs := slices.Concat(programsAmong(files), programsAmong(keep(files, standsAlone)), keep(files, isArchive))
 	return keep(files, func(f file) bool {
@@ -221,16 +221,14 @@ func (h handIn) readFiles() ([]file, error) {
 }
 
 func latestOfEachName(files []file) []file {
-	seen := map[string]bool{}
-	var latest []file
-	for i := len(files) - 1; i >= 0; i-- {
-		if !seen[files[i].name] {
-			seen[files[i].name] = true
-			latest = append(latest, files[i])
-		}
+	copiesLeft := map[string]int{}
+	for _, f := range files {
+		copiesLeft[f.name]++
 	}
-	slices.Reverse(latest)
-	return latest
+	return keep(files, func(f file) bool {
+		copiesLeft[f.name]--
+		return copiesLeft[f.name] == 0
+	})
 }
 
 // loneProgramAmong returns the name of the only file, or of the only one that is no document. Else it returns ".".
@@ -303,7 +301,8 @@ func asSources(files []file, withoutTxt bool) []file {
 	var ready []file
 	for _, f := range files {
 		plain := file{name: strings.TrimSuffix(f.name, filepath.Ext(f.name))}
-		if withoutTxt && hasEnding(f.name, ".txt") && (isSource(plain) || hasEnding(plain.name, headerEndings()...)) {
+		isCode := isSource(plain) || hasEnding(plain.name, headerEndings()...)
+		if withoutTxt && hasEnding(f.name, ".txt") && isCode {
 			f.name = plain.name
 		}
 		ready = append(ready, asOnThisSystem(f))

@@ -31,7 +31,7 @@ import (
 	"syscall"
 )
 
-const version = "2.0.0"
+const version = "3.0.0"
 
 // The exit statuses. The jobs that judge end with their worst outcome: 1 for wrong, and 2 for not judged.
 const (
@@ -72,6 +72,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // run does the job that the command names. The status counts only if there is no error.
 func (cmd *command) run(c *console) (status int, err error) {
+	if err := cmd.prepare(c); err != nil {
+		return exitFailed, err
+	}
 	switch cmd.mode {
 	case dialogueMode:
 		return exitDone, cmd.playDialogue(c)
@@ -82,7 +85,8 @@ func (cmd *command) run(c *console) (status int, err error) {
 	case identifyMode:
 		return exitDone, identify(c, cmd.names[0], cmd.given, cmd.marks, cmd.end.lastStep)
 	case findMode:
-		return exitDone, cmd.findObjects(c)
+		job := search{given: cmd.given, boards: cmd.boardsToSearch, steps: cmd.end.lastStep, seed: cmd.seed}
+		return exitDone, find(c, job)
 	case listMode:
 		return exitDone, listBuiltins(c)
 	case helpMode:
@@ -99,9 +103,6 @@ func (cmd *command) run(c *console) (status int, err error) {
 // game that the answers describe. Without flags, that comes down to two
 // functions in prompts.go, startDialogue and then playPrinted.
 func (cmd *command) playDialogue(c *console) error {
-	if err := cmd.prepareToPlay(c); err != nil {
-		return err
-	}
 	g, err := startDialogue(c, cmd.given, cmd.seed)
 	if err != nil {
 		return err

@@ -1146,7 +1146,7 @@ func objectsOn(b *board, r rule) string {
 	settle(g, maxPeriod, noLastStep)
 	var found []string
 	names := builtinNames(r)
-	for _, o := range splitIntoObjects(g, new(smallObjects)) {
+	for _, o := range splitIntoObjects(g, &smallObjects{byShape: map[smallPattern]object{}}) {
 		if name, ok := names[o]; ok {
 			found = append(found, name)
 		} else {

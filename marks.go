@@ -35,6 +35,8 @@ func withoutVariants(text string) string {
 
 func (m marks) swapped() marks { return marks{m.dead, m.live} }
 
+func (m marks) hasBlank() bool { return m.live == ' ' || m.dead == ' ' }
+
 func (m marks) digits() bool { return unicode.IsDigit(m.live) || unicode.IsDigit(m.dead) }
 
 // standard is true of the two pairs that always fill a whole board. The course's

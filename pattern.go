@@ -100,13 +100,12 @@ func (p *pattern) coverUpTo(x, y int64, line int) error {
 	return p.cover(x, y, 1, line)
 }
 
-// addRow adds cells from x, y rightwards, each given as a 1 or a 0.
-func (p *pattern) addRow(x, y int64, cells []byte, line int) error {
+// addRow adds cells from x, y rightwards, each given as a 1 or a 0. It reports whether any live one is new.
+func (p *pattern) addRow(x, y int64, cells []byte, line int) (anyNew bool, err error) {
 	if err := p.cover(x, y, len(cells), line); err != nil {
-		return err
+		return false, err
 	}
-	p.cells.addRow(int(x), int(y), cells)
-	return nil
+	return p.cells.addRow(int(x), int(y), cells), nil
 }
 
 // Reading a pattern file a line at a time, in any format but RLE.

@@ -1,7 +1,7 @@
 package main
 
 // Pattern files, in and out. In order: where the text comes from, telling the
-// formats apart, Life 1.05 and lists of cells, and saving.
+// formats apart, Life 1.05 and lists of cells, and saving a file whole or not at all.
 
 import (
 	"bufio"
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path"
 	"path/filepath"
@@ -68,15 +69,10 @@ func builtins() []builtin {
 	return all
 }
 
-// description is the comment on the second line of the file.
-func (b builtin) description() string {
-	lines := strings.Split(b.text, "\n")
-	return strings.Trim(lines[1], "!\r")
-}
-
 func listBuiltins(c *console) error {
 	for _, b := range builtins() {
-		fmt.Fprintf(c.out, "%-15s %s\n", b.name, b.description())
+		description := strings.Split(b.text, "\n")[1] // That is the comment below the name.
+		fmt.Fprintf(c.out, "%-15s %s\n", b.name, strings.Trim(description, "!\r"))
 	}
 	return nil
 }
@@ -374,8 +370,8 @@ func (s *rleSigns) takeMark(mark rune) {
 		return
 	}
 	isLive := strings.ContainsRune("oAB", mark) || isStatePrefix(mark)
-	hasFaultyCount := s.hasCount && (!s.countsAny || mark == '!') // Those digits are a grid's cells.
-	s.isBroken = hasFaultyCount || !(isLive || strings.ContainsRune("b.$!", mark))
+	hasBadCount := s.hasCount && (!s.countsAny || mark == '!') // Those digits are a grid's cells.
+	s.isBroken = hasBadCount || !(isLive || strings.ContainsRune("b.$!", mark))
 	s.hasLive = s.hasLive || isLive
 	s.hasRows = s.hasRows || mark == '$'
 	s.ownMark = s.ownMark || mark == '$' || mark == 'b'
@@ -612,7 +608,7 @@ func (r *lifeFileReader) readListedCell(text string, line int) (addsCells bool, 
 		return false, fmt.Errorf("%w; if the line is no cell, put # before it", err)
 	}
 	r.row = append(r.row[:0], 1)
-	return r.addOwnRow(line)
+	return r.addRow(r.x, r.y, r.row, line)
 }
 
 // readBlockRow takes a line both as it stands and trimmed.
@@ -635,17 +631,9 @@ func (r *lifeFileReader) readBlockRow(raw, text string, line int) (addsCells boo
 	if unread != "" {
 		return false, unexpected(unread, strings.LastIndex(raw, unread), "where Life 1.05 has only . and *")
 	}
-	addsCells, err = r.addOwnRow(line)
+	addsCells, err = r.addRow(r.x, r.y, r.row, line)
 	r.y++
 	return addsCells, err
-}
-
-// addOwnRow adds r.row, and reports whether it has a live cell that the pattern had not.
-func (r *lifeFileReader) addOwnRow(line int) (addsCells bool, err error) {
-	if err := r.cover(r.x, r.y, len(r.row), line); err != nil {
-		return false, err
-	}
-	return r.cells.addRow(int(r.x), int(r.y), r.row), nil
 }
 
 // Saving.
@@ -675,4 +663,113 @@ func writePlaintext(w io.Writer, b *board) {
 		return w.Write(bytes.ReplaceAll(rows, []byte("*"), []byte("O")))
 	})
 	newPrinter(dotsStyle).display(starsToLetters, b, nil)
+}
+
+// checkReplaceable tries all of replaceFile but the writing, before a run that may be long.
+func checkReplaceable(name string) error {
+	temporary, _, err := createBeside(name)
+	if err != nil {
+		return withoutPath(err)
+	}
+	temporary.Close()
+	return os.Remove(temporary.Name())
+}
+
+// replaceFile writes a new file beside the old one, and then gives it the old
+// one's name, so that a failure never harms the old one.
+func replaceFile(name string, write func(*bufio.Writer)) error {
+	temporary, target, err := createBeside(name)
+	if err != nil {
+		return withoutPath(err)
+	}
+	if err := writeAndClose(temporary, write); err != nil {
+		os.Remove(temporary.Name())
+		return withoutPath(err)
+	}
+	if err := os.Rename(temporary.Name(), target); err != nil {
+		return fmt.Errorf("%w; the finished file is kept as %q", errors.Unwrap(err), temporary.Name())
+	}
+	return nil
+}
+
+// writeAndClose returns once all is on the disk. The file is closed even after an error.
+func writeAndClose(file *os.File, write func(*bufio.Writer)) error {
+	const bufferSize = 64 << 10
+	w := bufio.NewWriterSize(file, bufferSize)
+	write(w)
+	writeErr := w.Flush() // The writer has kept any earlier error.
+	syncErr := file.Sync()
+	closeErr := file.Close()
+	return cmp.Or(writeErr, syncErr, closeErr)
+}
+
+const (
+	newFilePermissions = 0o666 // The user's umask takes some of these away.
+	writePermissions   = 0o222
+)
+
+// createBeside makes an empty file that can be renamed to target, the file that
+// name leads to. It has the permissions of that file, or those of a new one.
+func createBeside(name string) (temporary *os.File, target string, err error) {
+	old, err := statWritable(name)
+	if err != nil {
+		return nil, "", err
+	}
+	target = followLinks(name)
+	folder, _ := filepath.Split(target)
+	// os.CreateTemp would give it other permissions than any new file has.
+	unusedName := fmt.Sprintf("%s.life-%x.tmp", folder, rand.Uint64())
+	temporary, err = os.OpenFile(unusedName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newFilePermissions)
+	if err != nil {
+		return nil, "", err
+	}
+	if old == nil {
+		return temporary, target, nil
+	}
+	if err := temporary.Chmod(old.Mode().Perm()); err != nil {
+		temporary.Close()
+		os.Remove(temporary.Name())
+		return nil, "", err
+	}
+	return temporary, target, nil
+}
+
+// statWritable describes a file that may be replaced, or returns nil if there is no such file yet.
+func statWritable(name string) (fs.FileInfo, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Mode().Perm()&writePermissions == 0:
+		return nil, errors.New("the file is read-only")
+	}
+	// Renaming would get around the file's own permissions, so they are tried here.
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	file.Close()
+	return info, nil
+}
+
+// followLinks is filepath.EvalSymlinks for a file that need not exist yet.
+func followLinks(name string) string {
+	const mostLinks = 255 // only a safeguard, since os.Stat has refused a loop already
+	for range mostLinks {
+		link, err := os.Readlink(name)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(link) {
+			// filepath.Join would shorten a .. after a linked folder, and end up elsewhere.
+			folder, _ := filepath.Split(name)
+			link = folder + link
+		}
+		name = link
+	}
+	return name
 }

@@ -1031,7 +1031,8 @@ func (r *rowReader) addRow(y int, text string, line int) error {
 	r.box = r.box.Union(row)
 	r.lastLive = max(r.lastLive, bytes.LastIndexByte(r.cells, 1))
 	r.liveCells += int64(bytes.Count(r.cells, []byte{1}))
-	return r.into.addRow(int64(left), int64(y), r.cells[left:], line)
+	_, err := r.into.addRow(int64(left), int64(y), r.cells[left:], line)
+	return err
 }
 
 // finish holds the rows against what the heading and the size say, and gives the pattern its box.
@@ -1146,9 +1147,21 @@ func (r *rowReader) sizedBox(drawn image.Rectangle) (image.Rectangle, error) {
 	}
 	err := fmt.Errorf("the size above the grid is %d and %d, but the grid is %dx%d",
 		r.size[0], r.size[1], drawn.Dx(), drawn.Dy())
+	if len(sizes) == 2 && r.size[0] > r.size[1] {
+		slices.Reverse(sizes) // The cure keeps the order in which they were written, if it can.
+	}
+	holdingIt := slices.IndexFunc(sizes, func(size image.Point) bool { return size.Y >= drawn.Dy() })
 	mayBeAList := drawn.Empty() || (r.digits() && drawn.Dx() == 2)
 	if mayBeAList {
 		err = fmt.Errorf("%w; if each line is a cell, %s", err, listCures)
+	}
+	if holdingIt >= 0 && !drawn.Empty() {
+		comment := "#"
+		if r.spells(fmt.Sprint(r.size[0], r.size[1])) {
+			comment = "!" // Above a grid of 0 and 1, "#10 10" would be refused as a row.
+		}
+		err = fmt.Errorf("%w; to place the grid on a board of that size, put %s before the size and pass -size %dx%d",
+			err, comment, sizes[holdingIt].X, sizes[holdingIt].Y)
 	}
 	return drawn, atLine(r.top, err)
 }

@@ -253,7 +253,8 @@ func (r *rleReader) readMark(mark rune, text []byte) error {
 	case isStateLetter(mark) && isStatePrefix(previous):
 		return r.refuse(text, fmt.Sprintf("as %c%c is a state beyond the two supported", previous, mark))
 	case r.meansDead(mark):
-		return r.addDead(n)
+		r.x += n
+		return r.flushIfFull()
 	case r.meansAlive(mark):
 		return r.addLive(n, false)
 	case mark == 'B':
@@ -316,11 +317,6 @@ func (r *rleReader) endRows(n int64) error {
 	// Empty rows at the end do no harm, so a row too far down is refused only once it has cells.
 	r.y = min(r.y+n, huge)
 	return err
-}
-
-func (r *rleReader) addDead(n int64) error {
-	r.x += n
-	return r.flushIfFull()
 }
 
 // addLive adds a run of n live cells, as many at a time as share a word.

@@ -324,9 +324,8 @@ func (start *chosenStart) leadsTo(b *board, r rule) bool {
 	if corners.Empty() {
 		return false
 	}
-	endless := r
-	endless.edges = noEdges
-	if !r.birth.has(0) && following(cells, endless).trimmed().equal(b.trimmed()) {
+	endless, fitsThePlane := r.onThePlane()
+	if fitsThePlane && following(cells, endless).trimmed().equal(b.trimmed()) {
 		return true
 	}
 	// Near an edge the step comes out differently, so each place there is tried, within a bound on the time.
@@ -336,7 +335,7 @@ func (start *chosenStart) leadsTo(b *board, r rule) bool {
 	for y := 0; y < corners.Max.Y && tries > 0; y++ {
 		for x := 0; x < corners.Max.X && tries > 0; x++ {
 			corner := image.Pt(x, y)
-			if corner.In(inOpenSpace) && !r.birth.has(0) {
+			if corner.In(inOpenSpace) && fitsThePlane {
 				continue
 			}
 			if following(cells.moved(corner, b.width, b.height), r).equal(b) {

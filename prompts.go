@@ -120,6 +120,10 @@ func (s settings) checkTiles() error {
 	return nil
 }
 
+func (q question) prompt() string {
+	return [...]string{sizePrompt, survivePrompt, birthPrompt, distancePrompt, tilesPrompt}[q]
+}
+
 // set stores the answer to q, or returns its refusal.
 func (s *settings) set(q question, answer string) error {
 	switch q {
@@ -215,7 +219,7 @@ func ask(c *console, q question, s *settings, objectTo objection) (string, error
 		if refusal == nil {
 			return answer, nil
 		}
-		if tries == maxRefusals && !c.patient {
+		if tries == maxRefusals && !c.asksForEver {
 			c.endLine()
 			return "", fmt.Errorf("gave up after %d bad answers in a row; the last, %q: %w",
 				tries, shorten(answer), refusal)
@@ -363,10 +367,6 @@ func (s settings) check() error {
 		return fmt.Errorf("-tiles %d is %w for a %dx%d board", s.tiles, err, s.width, s.height)
 	}
 	return nil
-}
-
-func (q question) prompt() string {
-	return [...]string{sizePrompt, survivePrompt, birthPrompt, distancePrompt, tilesPrompt}[q]
 }
 
 // topic is the part of the settings that q asks about.

@@ -106,6 +106,12 @@ func (r rule) check() error {
 	return nil
 }
 
+// onThePlane returns the rule without its edges. There is none for a birth on 0, which would fill the plane.
+func (r rule) onThePlane() (endless rule, ok bool) {
+	r.edges = noEdges
+	return r, !r.birth.has(0)
+}
+
 // Numbers and lists, as people type them.
 
 // huge stands for every number too big for a 32-bit int.
@@ -252,16 +258,6 @@ func shapeNames() []shapeName {
 
 func (s shape) String() string { return shapeNames()[s].word }
 
-// shapeWithSuffix returns the shape that the end of a rule such as B3/S23V names.
-func shapeWithSuffix(suffix string) shape {
-	for _, s := range []shape{diamond, hex} {
-		if shapeNames()[s].suffix == suffix {
-			return s
-		}
-	}
-	return square
-}
-
 // shapeWithLetter returns the shape that follows a rule's N, or a square if it has no N.
 func shapeWithLetter(letter string) (shape, error) {
 	if letter == "" {
@@ -328,19 +324,16 @@ var (
 	gridSuffix = lazy(`^(?P<kind>[A-Z])(?P<width>\d+)(?P<widthStar>\*?)(?:,(?P<height>\d+)(?P<heightStar>\*?))?$`)
 )
 
-// A ruleMatch is some text that one of those expressions has taken apart.
-type ruleMatch struct {
-	form   *regexp.Regexp
-	groups []string
-}
+// A ruleMatch has the text of each named group of one of those expressions, or "" if the rule leaves that out.
+type ruleMatch map[string]string
 
 func matchRule(form *regexp.Regexp, text string) (m ruleMatch, ok bool) {
-	groups := form.FindStringSubmatch(text)
-	return ruleMatch{form, groups}, groups != nil
+	m = ruleMatch{}
+	for i, group := range form.FindStringSubmatch(text) {
+		m[form.SubexpNames()[i]] = group
+	}
+	return m, len(m) > 0
 }
-
-// part returns the text of a named group, or "" if the text leaves that group out.
-func (m ruleMatch) part(name string) string { return m.groups[m.form.SubexpIndex(name)] }
 
 var errNoRule = errors.New("not a rule such as B3/S23; rule tables and other names are not supported")
 
@@ -445,20 +438,16 @@ func withBothLetters(name string) string {
 
 // parseDigitRule reads a rule of distance 1, in which each digit is a count.
 func parseDigitRule(m ruleMatch) (rule, error) {
-	if err := checkRuleStates(m.part("states")); err != nil {
+	if err := checkRuleStates(m["states"]); err != nil {
 		return rule{}, err
 	}
-	survive, surviveOK := parseDigitCounts(m.part("survive"))
-	birth, birthOK := parseDigitCounts(m.part("birth"))
+	survive, surviveOK := parseDigitCounts(m["survive"])
+	birth, birthOK := parseDigitCounts(m["birth"])
 	if !surviveOK || !birthOK {
 		return rule{}, errors.New("letters among the counts (non-totalistic rules) are not supported")
 	}
-	return rule{
-		survive:  survive,
-		birth:    birth,
-		distance: 1,
-		shape:    shapeWithSuffix(m.part("shape")),
-	}, nil
+	shapeBySuffix := map[string]shape{"": square, "V": diamond, "H": hex}
+	return rule{survive: survive, birth: birth, distance: 1, shape: shapeBySuffix[m["shape"]]}, nil
 }
 
 // parseDigitCounts reads "236" as the counts 2, 3 and 6.
@@ -476,23 +465,23 @@ func parseDigitCounts(text string) (counts, bool) {
 
 // parseRangeRule reads a rule of any distance.
 func parseRangeRule(m ruleMatch) (rule, error) {
-	if err := checkRuleStates(m.part("states")); err != nil {
+	if err := checkRuleStates(m["states"]); err != nil {
 		return rule{}, err
 	}
-	distance, _ := wholeNumber(m.part("distance"))
+	distance, _ := wholeNumber(m["distance"])
 	if distance < 1 || distance > maxDistance {
 		return rule{}, fmt.Errorf("distance must be from 1 to %d", maxDistance)
 	}
-	shape, err := shapeWithLetter(m.part("shape"))
+	shape, err := shapeWithLetter(m["shape"])
 	if err != nil {
 		return rule{}, err
 	}
-	survive, surviveOK := parseRangeCounts(m.part("survive"))
-	birth, birthOK := parseRangeCounts(m.part("birth"))
+	survive, surviveOK := parseRangeCounts(m["survive"])
+	birth, birthOK := parseRangeCounts(m["birth"])
 	if !surviveOK || !birthOK {
 		return rule{}, errors.New("the lists take counts and rising ranges, such as S2,4-6")
 	}
-	if m.part("middle") == "1" { // A live cell is among its own neighbors in the survive list.
+	if m["middle"] == "1" { // A live cell is among its own neighbors in the survive list.
 		survive = survive.withoutSelf()
 	}
 	return rule{survive: survive, birth: birth, distance: distance, shape: shape}, nil
@@ -532,8 +521,8 @@ func (s *settings) setGrid(grid string) error {
 	if !ok {
 		return errUnsupportedGrid
 	}
-	width, _ := wholeNumber(m.part("width"))
-	height, hasHeight := wholeNumber(m.part("height"))
+	width, _ := wholeNumber(m["width"])
+	height, hasHeight := wholeNumber(m["height"])
 	if !hasHeight {
 		height = width
 	}
@@ -560,7 +549,7 @@ func (s *settings) setGrid(grid string) error {
 // edgesOfGrid finds the edges whose format a grid suffix has. A star marks the
 // sides of a Klein bottle that are mirrored, and K9,8 is short for K9,8*.
 func edgesOfGrid(m ruleMatch) (e edges, ok bool) {
-	format := m.part("kind") + "%d" + m.part("widthStar") + ",%d" + m.part("heightStar")
+	format := m["kind"] + "%d" + m["widthStar"] + ",%d" + m["heightStar"]
 	if format == "K%d,%d" {
 		return sidewaysKlein, true
 	}

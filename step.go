@@ -356,7 +356,7 @@ const (
 	// Waking a core that has gone to sleep can take longer than a whole step. So a
 	// helper keeps looking this long for the next step, and the main core for the
 	// helpers' last jobs, before either gives its core up.
-	helperPatience = 200 * time.Microsecond
+	spinTime = 200 * time.Microsecond
 )
 
 // A sharingTrial finds out whether sharing pays, which it does not while other programs
@@ -534,7 +534,7 @@ func (l *jobList) work(w *worker, core, cores int) {
 // wait returns once every job is done.
 func (l *jobList) wait() {
 	for began := time.Now(); int(l.done.Load()) < len(l.taken); {
-		if time.Since(began) > helperPatience {
+		if time.Since(began) > spinTime {
 			l.all.Wait()
 			return
 		}
@@ -546,7 +546,7 @@ func (e *engine) help(w *worker, core, cores int) {
 	defer w.helping.Store(false)
 	var finished *jobList
 	idleSince := time.Now()
-	for time.Since(idleSince) < helperPatience {
+	for time.Since(idleSince) < spinTime {
 		if jobs := e.jobs.Load(); jobs != finished {
 			jobs.work(w, core, cores)
 			finished = jobs

@@ -444,7 +444,7 @@ func (r rule) totals() (birth, survive counts) {
 func outcomesOf(r rule) []uint64 {
 	const bornBit, survivesBit = 1 << 31, 1 << 63
 	outcomes := make([]uint64, r.shape.size(r.distance)+maxOwnCount+1)
-	mark := func(totals counts, outcome uint64) {
+	note := func(totals counts, outcome uint64) {
 		for _, s := range totals {
 			for total := s.low; total <= s.high; total++ {
 				outcomes[total] |= outcome
@@ -452,8 +452,8 @@ func outcomesOf(r rule) []uint64 {
 		}
 	}
 	birth, survive := r.totals()
-	mark(birth, bornBit)
-	mark(survive, survivesBit)
+	note(birth, bornBit)
+	note(survive, survivesBit)
 	return outcomes
 }
 

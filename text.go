@@ -5,8 +5,11 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +19,7 @@ import (
 	"unicode/utf8"
 )
 
-// Text as people save it, and text that is safe to print.
+// Reading text as people save it, within a limit, and making text safe and short enough to print.
 
 // These turn a function into a reader or a writer.
 type (
@@ -68,6 +71,38 @@ func readText(r io.Reader) (string, error) {
 			return "", err
 		}
 	}
+}
+
+// withoutPath leaves only the reason in an error about a file, for a message that names the file itself.
+func withoutPath(err error) error {
+	var failed *fs.PathError
+	if errors.As(err, &failed) {
+		return failed.Err
+	}
+	return err
+}
+
+// readFile passes a file to read, unless its size alone rules it out. Errors
+// leave out the name, which the caller knows.
+func readFile(name string, limit int64, read func(io.Reader) error) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return withoutPath(err)
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return errTooLarge(limit)
+	}
+	return withoutPath(read(atMost(file, limit)))
+}
+
+// readTextFile reads a whole file.
+func readTextFile(name string, limit int64) (text string, err error) {
+	err = readFile(name, limit, func(r io.Reader) error {
+		text, err = readText(r)
+		return err
+	})
+	return text, err
 }
 
 // asUTF8 takes off any byte-order mark, and decodes the rest as that says.
@@ -311,8 +346,20 @@ var escapeCode = lazy(`\x1b(?:\[[0-?]*[ -/]*(?:[@-~]|$)|\][^\a\x1b\n]*(?:\a|\x1b
 var colorCode = lazy(`\x1b\[[\d;]*m`)
 
 // shorten cuts text to a length that fits in a message.
-func shorten(text string) string {
-	const mostCharacters = 70
+func shorten(text string) string { return shortenTo(70, text) }
+
+// quotable cuts a line that another program has printed, and may be all that explains its failure.
+func quotable(line string) string { return shortenTo(300, line) }
+
+// lastLine returns the last line that shows anything, or the end of it if it is long.
+func lastLine(text string) string {
+	const mostBytes = 300
+	text = strings.TrimRightFunc(text, func(r rune) bool { return isBlank(r) || unicode.IsControl(r) })
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.ToValidUTF8(strings.TrimSpace(line[max(0, len(line)-mostBytes):]), "")
+}
+
+func shortenTo(mostCharacters int, text string) string {
 	characters := 0
 	for offset := range text {
 		if characters == mostCharacters {
@@ -379,4 +426,9 @@ func atLine(line int, err error) error {
 // lazy compiles an expression at its first use, so that a run pays only for those it needs.
 func lazy(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// keep returns the items that pass a test.
+func keep[T any](items []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !passes(item) })
 }

@@ -22,13 +22,14 @@ package main
 //	|       |
 //	The board is stable.
 //
-// It goes through five stages. Each returns a value, and none edits an earlier one's.
+// It goes through five stages, each of which returns a value. The order has one exception: boards are
+// easier to find if their size is known, so stage 2 takes a first look at the answers.
 //
-// 1. screensOf, here, returns the text as a terminal would show it. This one stays as it is.
+// 1. screensOf, in transcript_screens.go, returns the text as a terminal would show it. This one stays as it is.
 //
-// 2. findBoards, in transcript_boards.go, goes by shape alone. It sees "*" and " " take each other's
-// place, and nine lines that fit the template "|_______|". They make three boards of 7x3 slots. The
-// layout that gives 4x3 cells takes every other slot.
+// 2. findBoards, in transcript_boards.go, goes by shape alone. With transcript_templates.go, it sees "*"
+// and " " take each other's place, and nine lines that fit the template "|_______|". They make three boards
+// of 7x3 slots. The layout that gives 4x3 cells takes every other slot.
 //
 // 3. readTextsBetween, in transcript_lines.go, returns the four texts above, between and below those
 // boards. It notes that "Press enter:" is a pause, that the number after "Day" counts the boards, and
@@ -68,11 +69,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 const maxTranscriptBytes = 256 << 20
@@ -106,7 +105,7 @@ func readTranscript(text string, told hints) (*transcript, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(screens[0]) > maxHead && (p == nil || p.isSlight() || p.places[0].start > maxHead) {
+	if len(screens[0]) > maxHead && (p == nil || p.isThin() || p.places[0].start > maxHead) {
 		return nil, errLongHead
 	}
 	if err := checkBoards(p, screens[0], colorCode().MatchString(text)); err != nil {
@@ -167,7 +166,7 @@ func findSizedBoards(screens []string, told hints) (*printedBoards, error) {
 		head := screens[0][:min(len(screens[0]), maxHead)]
 		if end, ok := firstHeading(head); ok {
 			head = head[:end]
-		} else if p := ofAnySize(); p != nil && !p.isSlight() {
+		} else if p := ofAnySize(); p != nil && !p.isThin() {
 			head = p.screen[:p.places[0].start]
 		}
 		sets, _ = readAnswers(wordedLines(head), told.given, told.script)
@@ -257,7 +256,7 @@ func checkBoards(p *printedBoards, screen string, hasColors bool) error {
 	case p.count() == 1 && !p.sized && isTall:
 		return fmt.Errorf("it has one grid of %dx%d; if that is several boards back to back, pass -size",
 			size.X, size.Y)
-	case p.isSlight() && size.X > longestLoneRow:
+	case p.isThin() && size.X > longestLoneRow:
 		return fmt.Errorf("it has lines of %d marks; if each is a whole board or more, pass -size", size.X)
 	case p.changes():
 		// Only boards change, so the two cases below do not apply.
@@ -283,165 +282,4 @@ func (p *printedBoards) withAdvice(err error) error {
 		return errTrimmed
 	}
 	return err
-}
-
-func lastLine(screen string) string {
-	const longest = 200
-	text := strings.TrimRight(screen, " \t\r\n"+cleared)
-	line := text[strings.LastIndexByte(text, '\n')+1:]
-	return strings.ToValidUTF8(strings.TrimSpace(line[max(0, len(line)-longest):]), "")
-}
-
-// Screens.
-
-// The first matches the codes that clear the screen or go back up to redraw it, and the second those
-// that go to the start of some other line.
-var (
-	clearCode   = lazy(`\x1b(?:\[(?:[01]?(?:;[01]?)?[Hf]|[23]J|\d*[AF])|c)`)
-	newLineCode = lazy(`\x1b\[(?:\d+(?:;[01]?)?[Hf]|1?E)`)
-)
-
-// screensOf returns the text as a terminal would have shown it. Where a guess is needed, it returns
-// a screen for each way, the plainest first, and findBoards takes the one with the best boards.
-func screensOf(text string) []string {
-	const formFeed = "\f"
-	text = replaceCodes(decoded(text), clearCode(), formFeed)
-	shown := func(clearing string) string {
-		screen := strings.ReplaceAll(text, formFeed, clearing)
-		screen = replaceCodes(screen, newLineCode(), addedBreak)
-		screen = replaceCodes(screen, escapeCode(), "")
-		screen = rubbedOut(strings.ReplaceAll(screen, "\a", ""))
-		return withLinesRestored(withoutPadding(screen))
-	}
-	// Where output is buffered, the clearing of a screen lands anywhere, even
-	// within a row. But it may also be all that parts two boards.
-	screens := []string{shown("")}
-	if strings.Contains(text, formFeed) {
-		screens = append(screens, shown(addedBreak+cleared+addedBreak))
-	}
-	for _, screen := range screens {
-		if other := respelled(screen); other != screen {
-			screens = append(screens, other)
-		}
-	}
-	return screens
-}
-
-func replaceCodes(text string, code *regexp.Regexp, with string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text // A regular expression would copy it twice.
-	}
-	return code.ReplaceAllLiteralString(text, with)
-}
-
-// decoded gives each character that a terminal would show one rune. Bytes that
-// are not UTF-8 may be marks from an old code page, so each stays itself.
-func decoded(text string) string {
-	if !utf8.ValidString(text) {
-		text = fromLatin1(text)
-	}
-	// A NUL is a dead cell in an array of chars that was never set. But where words appear
-	// only without the NULs, as in "G\x00e\x00n\x00", the file is UTF-16 without its byte-order mark.
-	nul := " "
-	start := text[:min(len(text), maxPromptLength)]
-	if !hasWord(start) && hasWord(strings.ReplaceAll(start, "\x00", "")) {
-		nul = ""
-	}
-	return withoutVariants(strings.ReplaceAll(strings.ReplaceAll(text, bom, ""), "\x00", nul))
-}
-
-// rubbedOut takes away each backspace, and the character before it on its line.
-func rubbedOut(text string) string {
-	if !strings.Contains(text, "\b") {
-		return text // This spares a copy of four times its size.
-	}
-	var shown []rune
-	for _, r := range text {
-		if r != '\b' {
-			shown = append(shown, r)
-		} else if last := len(shown) - 1; last >= 0 && shown[last] != '\n' {
-			shown = shown[:last]
-		}
-	}
-	return string(shown)
-}
-
-// withoutPadding takes away blanks that end every line, as some editors and web pages add them. Where
-// a blank is the dead mark they would widen the board, and cells at its edge would seem wrong.
-//
-//	"Next:  "  "* *   "    become    "Next:"  "* * "
-//
-// A line with words must show just that many, since after rows alone they may be cells. One blank is too
-// little to go by: many a prompt ends in one. And many blanks fill the lines up to one width instead.
-func withoutPadding(screen string) string {
-	const fewestBlanks = 2
-	padding := len(screen)
-	afterWords := len(screen) // the padding of the lines with words
-	for lines := scanLines(screen); lines.next() && !lines.isUnfinished(); {
-		blanks := len(lines.line) - len(strings.TrimRight(lines.line, " "))
-		if blanks < fewestBlanks {
-			return screen
-		}
-		padding = min(padding, blanks)
-		if hasWord(lines.line) {
-			afterWords = min(afterWords, blanks)
-		}
-	}
-	if afterWords != padding || padding > maxMargin {
-		return screen
-	}
-	return strings.ReplaceAll(screen, strings.Repeat(" ", padding)+"\n", "\n")
-}
-
-var (
-	flatHeading = lazy(`(?i)\b(?:` + stepWords + `) *#? *\d+(?: repeats step \d+ \(period \d+\)\.?| ?:)?`)
-	flatRefusal = lazy(`(?i)error`)
-	flatAnswer  = lazy(`[:?>] *(?:[-+\[("']*\d[-\d ,\])"']*(?:[xX] ?\d+)?|(?i:none|quit|q)\b)`)
-)
-
-// withLinesRestored gives headings and answers their lines back, in a transcript that was
-// pasted as one paragraph, as the course's own sample was:
-//
-//	... to begin with: 20 Step 0: d d A d ...
-//
-// The rows stay joined, for unfolded to part. It leaves a huge text alone, which would take long.
-func withLinesRestored(screen string) string {
-	if strings.Contains(strings.TrimSpace(screen), "\n") || len(screen) > maxHead {
-		return screen
-	}
-	screen = flatHeading().ReplaceAllString(screen, addedBreak+"$0"+addedBreak)
-	screen = flatRefusal().ReplaceAllString(screen, addedBreak+"$0")
-	return flatAnswer().ReplaceAllString(screen, "$0"+addedBreak)
-}
-
-// respelled rewrites rows whose cells are not one character each, and so fit no template:
-//
-//	[[0, 1], [1, 1]]     a whole board on a line becomes a row to a line
-//	[True, False]        becomes [1, 0]
-//	[][]  []             becomes ████  ██
-func respelled(screen string) string {
-	const newBoard = addedBreak + cleared + addedBreak
-	if containsAny(screen, "], [", "],[", ") (", "[]", "rue", "alse") {
-		screen = strings.NewReplacer(
-			// A list of lists may be on one line.
-			"], [", "]"+addedBreak+"[", "],[", "]"+addedBreak+"[", ") (", ")"+addedBreak+"(",
-			"[[", newBoard+"[", "((", newBoard+"(",
-			"[]", "██",
-			"True,", "1,", "True]", "1]", "False,", "0,", "False]", "0]",
-			"true,", "1,", "true]", "1]", "false,", "0,", "false]", "0]",
-		).Replace(screen)
-	}
-	// An emoji fills two columns, so beside it a dead cell is two blanks. Most
-	// screens lack one or the other, and are spared the copy.
-	if !strings.Contains(screen, "  ") || !strings.ContainsFunc(screen, isWide) {
-		return screen
-	}
-	var doubled strings.Builder
-	for _, r := range screen {
-		doubled.WriteRune(r)
-		if isWide(r) {
-			doubled.WriteRune(r)
-		}
-	}
-	return doubled.String()
 }

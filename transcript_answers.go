@@ -347,7 +347,7 @@ func (e exchange) isComplaint() bool {
 //
 //	a refused answer costs more than one that we would refuse      the program's word counts more than ours
 //	not asking and a title cost less than other words              "Seed to keep: 7" is not taken for the tiles
-//	a refused answer and a title stay under disbelief              "Error" may be about something else: a doubt
+//	a refused answer and a title stay under maxExtraPrice          "Error" may be about something else: a doubt
 const (
 	// A set pays these for each exchange that it takes as a question's accepted answer.
 	priceOfUnknownWords = 1 // "N: 8" names no question.
@@ -366,7 +366,7 @@ const (
 	priceOfListsReversed = 1
 
 	// A set that costs this much more than the cheapest is dropped.
-	priceOfDisbelief = 7
+	maxExtraPrice = 7
 )
 
 // A partialSet is an answer set in the making, up to some exchange.
@@ -684,7 +684,7 @@ func withScript(echoed []answerSet, prompts []exchange, given settings, script [
 		sets = append(sets, silent)
 	}
 	// Here the price is held against nothing: a far-fetched echo is no echo.
-	if len(echoed) == 0 || echoed[0].price > priceOfDisbelief {
+	if len(echoed) == 0 || echoed[0].price > maxExtraPrice {
 		return sets
 	}
 
@@ -695,7 +695,7 @@ func withScript(echoed []answerSet, prompts []exchange, given settings, script [
 	other.unasked = other.notIn(script)
 	if len(sets) > 0 {
 		other.price = sets[0].price
-		if other.price > priceOfDisbelief {
+		if other.price > maxExtraPrice {
 			other.price--
 		}
 	}
@@ -760,7 +760,7 @@ func credible(sets []answerSet, size image.Point) []answerSet {
 			set.doubt = fmt.Errorf("it is not clear which answers were accepted, and the run is right for %s",
 				set.spelled())
 		}
-		if len(kept) == 0 || set.price < kept[0].price+priceOfDisbelief {
+		if len(kept) == 0 || set.price < kept[0].price+maxExtraPrice {
 			kept = append(kept, set)
 		}
 	}

@@ -18,9 +18,6 @@ import (
 	"unicode/utf8"
 )
 
-// maxPromptLength is how much of a line is read for its words.
-const maxPromptLength = 500
-
 // A lineBetween is one line between the boards, or some stray rows one under another.
 // A damaged row ends it, so that rows which go on below that show as a second one.
 type lineBetween struct {

@@ -16,10 +16,10 @@ import (
 
 // A shownRun is one way to tell which of the printed boards are steps.
 type shownRun struct {
-	printed   []int  // which of the printed boards are its steps, and then any final state
-	boards    int    // how many of those are steps, the first board included
-	firstStep int    // the number of the first
-	hasNumber []bool // for each step, whether a heading gives its number
+	printed     []int  // which of the printed boards are its steps, and then any final state
+	boardCount  int    // how many of those are steps, the first board included
+	firstNumber int    // the number of the first
+	hasNumber   []bool // for each step, whether a heading gives its number
 
 	claim      *claim // the first that counts
 	claimAfter int    // the board of the run that it follows
@@ -50,7 +50,7 @@ type oddPlace struct {
 func (r shownRun) before(odd oddPlace) shownRun {
 	r.printed = r.printed[:odd.board]
 	r.hasNumber = r.hasNumber[:min(odd.board, len(r.hasNumber))]
-	r.boards = odd.board
+	r.boardCount = odd.board
 	r.oddPlaces = nil
 	r.partial = false
 	r.moreFollows = true
@@ -64,8 +64,8 @@ func (r shownRun) before(odd oddPlace) shownRun {
 func (r shownRun) withoutFirst() shownRun {
 	r.printed = r.printed[1:]
 	r.hasNumber = r.hasNumber[1:]
-	r.boards--
-	r.firstStep++
+	r.boardCount--
+	r.firstNumber++
 	r.claimAfter = max(0, r.claimAfter-1)
 	return r
 }
@@ -91,7 +91,7 @@ func (r runReader) runs() (all []shownRun, likeliest shownRun, err error) {
 		return nil, shownRun{}, err
 	}
 	// Lone rows such as "0 0 1 1 0" are more often a list of counts than a world, unless they are numbered as steps.
-	if r.isSlight() && !seq.isNumbered() && r.count() > 1 {
+	if r.isThin() && !seq.isNumbered() && r.count() > 1 {
 		return nil, shownRun{}, errors.New("only single rows or columns were found, and not boards")
 	}
 	partial, err := r.checkEnd(seq)
@@ -189,12 +189,12 @@ func (r runReader) headingsAreBelow(headings []heading) bool {
 
 // A sequence is the boards of the first run, before any is taken for setting up or for a repeat.
 type sequence struct {
-	steps     []int // which of the printed boards
-	final     []int // the final state, if there is one
-	firstStep int
-	headings  []heading // for each printed board
-	end       int       // the first printed board after it, so far
-	restarts  bool      // Another run begins there.
+	steps       []int // which of the printed boards
+	final       []int // the final state, if there is one
+	firstNumber int
+	headings    []heading // for each printed board
+	end         int       // the first printed board after it, so far
+	restarts    bool      // Another run begins there.
 
 	isCutShort bool // It has as many steps as were wanted, and the text after them is not read.
 }
@@ -204,13 +204,13 @@ func (seq sequence) isNumbered() bool {
 }
 
 // nextStep is the number that is due.
-func (seq sequence) nextStep() int { return seq.firstStep + len(seq.steps) }
+func (seq sequence) nextStep() int { return seq.firstNumber + len(seq.steps) }
 
 // firstSequence takes each board as the next step, until the boards end or another run begins.
 func (r runReader) firstSequence() (sequence, error) {
 	seq := sequence{headings: r.findHeadings()}
 	var start int
-	start, seq.firstStep = r.findStart(seq.headings)
+	start, seq.firstNumber = r.findStart(seq.headings)
 
 	steadyStrays := r.straysAtEveryStep()
 	for seq.end = start; seq.end < r.count() && !seq.isCutShort; seq.end++ {
@@ -284,7 +284,7 @@ func (r runReader) startsOver(seq sequence, i int) bool {
 	if seq.final != nil || r.asksAgainIn(r.texts[i]) {
 		return true
 	}
-	if !seq.headings[i].given || seq.headings[i].step > seq.firstStep {
+	if !seq.headings[i].given || seq.headings[i].step > seq.firstNumber {
 		return false
 	}
 	// The count begins again: Step 0: [0]  Step 1: [1]  Step 0: [a]. But a program of the course's would
@@ -320,7 +320,7 @@ func (r runReader) isFinalState(seq sequence, i int) bool {
 		return false
 	}
 	next := i + 1
-	countsAnew := next < r.count() && seq.headings[next].given && seq.headings[next].step <= seq.firstStep
+	countsAnew := next < r.count() && seq.headings[next].given && seq.headings[next].step <= seq.firstNumber
 	endsRun := next == r.count() || r.asksAgainIn(r.texts[next]) || countsAnew
 	if !endsRun {
 		return false
@@ -393,7 +393,7 @@ func (r runReader) lastText(seq sequence) (own textBetween, moreFollows bool) {
 		// A prompt may be as short as ">", in which "Press enter >" ends too.
 		asksFirst := r.answers.asksTheRule() && r.answers.isAskedIn(line, askSize) && !line.isPause
 		// In a run of one board, "Generation 0" below it is its own heading.
-		countsAnew := line.hasStep && line.step <= seq.firstStep && len(seq.steps) > 1
+		countsAnew := line.hasStep && line.step <= seq.firstNumber && len(seq.steps) > 1
 		if asksFirst || countsAnew {
 			return between[:i], true
 		}
@@ -487,7 +487,7 @@ func (r runReader) withoutSettingUp(seq sequence) (sequence, bool) {
 		start++
 	}
 	if seq.isNumbered() {
-		seq.firstStep += start
+		seq.firstNumber += start
 	}
 	seq.steps = seq.steps[start:]
 	return seq, true
@@ -515,7 +515,7 @@ func (r runReader) withoutRepeats(seq sequence) (once sequence, explained bool) 
 			// Initial board: [0]  Step 1: [0]. That is common, and needs no explaining.
 			once.steps = []int{i}
 			if seq.isNumbered() {
-				once.firstStep++
+				once.firstNumber++
 			}
 		case isSecondOfTwo && isLast && between.has(func(line lineBetween) bool { return line.isClosing }):
 			// Step 3: [3]  Game over  Step 4: [3]. The final state has been given a number.
@@ -537,8 +537,8 @@ func (r runReader) runOf(seq sequence, partial bool) shownRun {
 	last, moreFollows := r.lastText(seq)
 	found := shownRun{
 		printed:     slices.Concat(seq.steps, seq.final),
-		boards:      len(seq.steps),
-		firstStep:   seq.firstStep,
+		boardCount:  len(seq.steps),
+		firstNumber: seq.firstNumber,
 		partial:     partial,
 		moreFollows: moreFollows,
 		isCutShort:  seq.isCutShort,
@@ -589,9 +589,9 @@ func (r *shownRun) takeClaim(between textBetween, k int) {
 	for _, line := range between {
 		said = said.with(line.claim)
 	}
-	if said != nil && (said.sure || k >= r.boards) {
+	if said != nil && (said.sure || k >= r.boardCount) {
 		r.claim = said
-		r.claimAfter = min(k, r.boards) - 1
+		r.claimAfter = min(k, r.boardCount) - 1
 	}
 }
 
@@ -605,7 +605,7 @@ func (r runReader) oddPlaceAbove(found shownRun, k, usualPauses int) (odd oddPla
 	at := slices.IndexFunc(between, lineBetween.isNew)
 	// Final state: [1]  Final state: [0]. The first has new words, but begins no other run. The
 	// program has given two different final states, and is wrong in one of them.
-	finalStateIsNext := k == found.boards-1 && len(found.printed) > found.boards
+	finalStateIsNext := k == found.boardCount-1 && len(found.printed) > found.boardCount
 	contradictsItself := finalStateIsNext && r.grids.same(i, i-1) && !r.grids.same(i, i+1)
 	if at < 0 || contradictsItself {
 		return oddPlace{}, false
