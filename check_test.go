@@ -161,6 +161,7 @@ func flatten(text string) string { return strings.Join(strings.Fields(text), " "
 // Verdicts.
 
 func TestWhatAVerdictOwnsUpTo(t *testing.T) {
+	t.Parallel()
 	crashed := rightRun(17, 14, 1).String() + "Traceback (most recent call last):\nIndexError: list index\n"
 	t.Run("a crash after a right step", func(t *testing.T) {
 		v := check(t, crashed, "")
@@ -201,6 +202,7 @@ func randomScript(random *rand.Rand, s settings) string {
 }
 
 func TestOurOwnRunsPassAndReplayExactly(t *testing.T) {
+	t.Parallel()
 	random := seeded(12)
 	for range fewerIfShort(200, 10) {
 		s := settings{width: pick(random, 1, 2, 3, 5, 20, 65), height: pick(random, 1, 2, 3, 7)}
@@ -221,6 +223,7 @@ func TestOurOwnRunsPassAndReplayExactly(t *testing.T) {
 
 // On a tiny board, a row such as A d A could pass for a d in a frame.
 func TestTinyBoardsInEveryStyle(t *testing.T) {
+	t.Parallel()
 	for seed := range fewerIfShort(300, 12) {
 		height := 1 + seed%2
 		tiles := seed % 4
@@ -234,6 +237,7 @@ func TestTinyBoardsInEveryStyle(t *testing.T) {
 }
 
 func TestRunsWithFewerQuestions(t *testing.T) {
+	t.Parallel()
 	const allFlags = "-size 9 -rule Life -tiles 30"
 	cases := []struct {
 		run    string
@@ -265,6 +269,7 @@ func TestRunsWithFewerQuestions(t *testing.T) {
 }
 
 func TestAnyFlippedCellIsLocated(t *testing.T) {
+	t.Parallel()
 	const side, steps = 9, 4
 	random := seeded(13)
 	for range fewerIfShort(100, 10) {
@@ -288,6 +293,7 @@ func TestAnyFlippedCellIsLocated(t *testing.T) {
 }
 
 func TestThePictureOfALargeBoardShowsTheWrongCell(t *testing.T) {
+	t.Parallel()
 	// Rows and columns count from 1 here, as in a verdict.
 	cases := []struct {
 		name        string
@@ -336,6 +342,7 @@ func twentyCells(b *board, start, wrong image.Point) string {
 }
 
 func TestTheCauseIsNamed(t *testing.T) {
+	t.Parallel()
 	const wide = "R2,C2,S2-4,B3"
 	cases := []struct {
 		cause string
@@ -388,6 +395,7 @@ func TestTheCauseIsNamed(t *testing.T) {
 }
 
 func TestTheCauseOfAProgramThatFollowsNoShape(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		cause string
 		step  func(*board) *board
@@ -412,12 +420,14 @@ func TestTheCauseOfAProgramThatFollowsNoShape(t *testing.T) {
 }
 
 func TestTheCauseIsNotGuessedFromAFewCells(t *testing.T) {
+	t.Parallel()
 	// Two departures together would explain this step, but it has too few wrong cells to show that.
 	s := submit(seeded(11), 4, 1, conway(), inPlaceUnder(ruleOf("Life:T1")))
 	contains(t, check(t, s.String(), "-neighbors square"), "  no simple explanation\n")
 }
 
 func TestOtherListsNeedNotShowEveryCount(t *testing.T) {
+	t.Parallel()
 	// No cell here has eight neighbors, so the birth on 8 stays as it was asked for.
 	s := submit(seeded(3), 14, 1, ruleOf("B38/S23"), under(ruleOf("B3/S234")))
 	contains(t, check(t, s.String(), ""), "  matches: survive 2 3 4, birth 3 8\n")
@@ -430,12 +440,14 @@ func TestOtherListsNeedNotShowEveryCount(t *testing.T) {
 }
 
 func TestAReplayWithoutEcho(t *testing.T) {
+	t.Parallel()
 	const script = "6\n2 3\n3\n9\n1\n14\n\n\n"
 	silent := life(script, "-seed 3 -echo=false").succeeds(t)
 	sameText(t, "-replay", replayed(t, silent, "-echo=false -answers", tempFile(t, "script.txt", script)), silent)
 }
 
 func TestTheCauseWithFewestDeparturesIsNamed(t *testing.T) {
+	t.Parallel()
 	// This step is right if a cell counts itself, and also with a cross on a torus.
 	text := drawnRun("**.** ..*.. ..*.. **.**", "***** ..... ..... *****").String()
 	verdictBegins(t, check(t, text, "-neighbors cross -wrap"), "ok, 1 steps\n")
@@ -444,6 +456,7 @@ func TestTheCauseWithFewestDeparturesIsNamed(t *testing.T) {
 
 // The checker counts with running sums, which must agree with the plain step on one board.
 func TestUpdatingInPlaceIsRecognizedInEveryWorld(t *testing.T) {
+	t.Parallel()
 	random := seeded(24)
 	for range fewerIfShort(60, 15) {
 		r := randomRule(random, pick(random, 1, 2, 5), deadEdges, torus)
@@ -463,6 +476,7 @@ func TestUpdatingInPlaceIsRecognizedInEveryWorld(t *testing.T) {
 }
 
 func TestEitherNeighborhoodIsAccepted(t *testing.T) {
+	t.Parallel()
 	handout := rule{survive: counts{{1, 2}}, birth: counts{{2, 2}}, distance: 2, shape: cross}
 	text := submit(seeded(16), 14, 3, handout, under(handout)).String()
 	verdictBegins(t, check(t, text, ""), "ok, 3 steps (-neighbors cross)\n")
@@ -474,6 +488,7 @@ func TestEitherNeighborhoodIsAccepted(t *testing.T) {
 }
 
 func TestTheCoursesMarksInEitherCase(t *testing.T) {
+	t.Parallel()
 	wrapping := submit(seeded(14), 14, 5, conway(), under(ruleOf("Life:T1")))
 	empty := drawnRun(".... .... .... ....", ".... .... .... ....")
 	for _, m := range []string{"AD", "ad", "aD"} {
@@ -484,6 +499,7 @@ func TestTheCoursesMarksInEitherCase(t *testing.T) {
 }
 
 func TestTheSquareWinsATie(t *testing.T) {
+	t.Parallel()
 	// A block holds still under both shapes, so both get just the stray cell wrong.
 	const block = "**... **... ..... ..... ....."
 	const withStray = "**... **... ..... ..... ....*"
@@ -493,6 +509,7 @@ func TestTheSquareWinsATie(t *testing.T) {
 }
 
 func TestClaims(t *testing.T) {
+	t.Parallel()
 	const (
 		flat    = "... *** ..."
 		upright = ".*. .*. .*."
@@ -595,6 +612,7 @@ func TestClaims(t *testing.T) {
 }
 
 func TestARunMustBeginWithTheStart(t *testing.T) {
+	t.Parallel()
 	const ok, wrong = "ok, 3 steps", "wrong at step 0: not the start pattern"
 	at := func(x, y int) *board { return paste(newBoard(9, 8), picture("..* *.* .**"), x, y) }
 	floats := tempFile(t, "floats.txt", "..*\n*.*\n.**\n")
@@ -655,6 +673,7 @@ func TestARunMustBeginWithTheStart(t *testing.T) {
 }
 
 func TestAClassGetsTheWorstStatus(t *testing.T) {
+	t.Parallel()
 	r := life("", "-check examples/wrong.txt absent.txt examples/right.txt")
 	r.refused(t, "absent.txt")
 	verdictBegins(t, r.out, "examples/wrong.txt: wrong at")
@@ -665,6 +684,7 @@ func TestAClassGetsTheWorstStatus(t *testing.T) {
 const longestJudging = time.Minute
 
 func TestCtrlCEndsACheckThatWaitsForInput(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	testEnded := make(chan struct{})
@@ -781,6 +801,7 @@ func (c transcriptCase) verdictOn(t *testing.T, text string) string {
 }
 
 func TestTranscriptsGetTheirVerdicts(t *testing.T) {
+	t.Parallel()
 	unused, _ := filepath.Glob(filepath.Join(transcriptFolder, "*.txt"))
 	for _, c := range transcriptCases(t) {
 		unused = slices.DeleteFunc(unused, func(path string) bool { return filepath.Base(path) == c.name })
@@ -794,6 +815,7 @@ func TestTranscriptsGetTheirVerdicts(t *testing.T) {
 }
 
 func TestASlipInATranscriptIsLocated(t *testing.T) {
+	t.Parallel()
 	for _, c := range transcriptCases(t) {
 		if c.live == "" {
 			continue
@@ -825,6 +847,7 @@ func TestNoCutMakesARightTranscriptWrong(t *testing.T) {
 }
 
 func TestATranscriptInAnyEncodingGetsTheSameVerdict(t *testing.T) {
+	t.Parallel()
 	for name, text := range spellings(rightRun(11, 14, 4).String()) {
 		t.Run(name, func(t *testing.T) {
 			verdictBegins(t, check(t, text, ""), "ok, 4 steps\n")
@@ -833,6 +856,7 @@ func TestATranscriptInAnyEncodingGetsTheSameVerdict(t *testing.T) {
 }
 
 func TestATranscriptThatIsNotText(t *testing.T) {
+	t.Parallel()
 	var everyByte []byte
 	for c := range 256 {
 		everyByte = append(everyByte, byte(c))
@@ -841,11 +865,13 @@ func TestATranscriptThatIsNotText(t *testing.T) {
 }
 
 func TestATranscriptThatCannotBeReadToItsEnd(t *testing.T) {
+	t.Parallel()
 	in := io.MultiReader(strings.NewReader(rightRun(11, 14, 4).String()), iotest.ErrReader(errors.New("bad disk")))
 	verdictBegins(t, checkTranscript("-", in, instructions{}, 0).line, "not judged: bad disk")
 }
 
 func TestATranscriptIsReadNoFurtherThanEnough(t *testing.T) {
+	t.Parallel()
 	s := rightRun(11, 14, 4)
 	flip(s.grids[3], 0, 0)
 	text := strings.Replace(s.String(), "Step 3:", "All cells have died.", 1)
@@ -854,6 +880,7 @@ func TestATranscriptIsReadNoFurtherThanEnough(t *testing.T) {
 }
 
 func TestTheEntersThatATranscriptShowsTaken(t *testing.T) {
+	t.Parallel()
 	s := rightRun(11, 6, 1)
 	lastPause := strings.LastIndex(s.String(), pausePrompt)
 	unechoed := strings.TrimSpace(pausePrompt) + " "
@@ -881,6 +908,7 @@ func TestTheEntersThatATranscriptShowsTaken(t *testing.T) {
 }
 
 func TestATranscriptOnStandardInput(t *testing.T) {
+	t.Parallel()
 	text := rightRun(11, 14, 4).String()
 	verdictBegins(t, life(text, "-check -").succeeds(t), "-: ok, 4 steps\n")
 	sameText(t, "-replay -", life(text, "-replay -").succeeds(t), text)
@@ -965,6 +993,7 @@ func TestAnyMarksSpacingFrameAndHeading(t *testing.T) {
 }
 
 func TestAGliderOnTheTextbooksBoard(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name string
 		show func(*board) string
@@ -992,6 +1021,7 @@ func TestAGliderOnTheTextbooksBoard(t *testing.T) {
 // The run that these lines are put into is right, and has not stabilized.
 
 func TestLinesBetweenTheStepsThatClaimNothing(t *testing.T) {
+	t.Parallel()
 	text := rightRun(17, 14, 3).String()
 	lines := []string{
 		"stabilized=False changed=4",
@@ -1013,6 +1043,7 @@ func TestLinesBetweenTheStepsThatClaimNothing(t *testing.T) {
 }
 
 func TestLastLinesThatClaimNothing(t *testing.T) {
+	t.Parallel()
 	text := rightRun(17, 14, 3).String()
 	endings := []string{
 		"Gave up without stabilizing.",
@@ -1038,6 +1069,7 @@ func TestLastLinesThatClaimNothing(t *testing.T) {
 }
 
 func TestLastLinesThatClaim(t *testing.T) {
+	t.Parallel()
 	s := rightRun(17, 14, 3)
 	finalState := "\n" + inHandoutMarks(s.grids[3])
 	unnumbered := replace(s.String(), `Step \d`, "Next")
@@ -1070,6 +1102,7 @@ func TestLastLinesThatClaim(t *testing.T) {
 }
 
 func TestAPlainClaimCountsWhereverItStands(t *testing.T) {
+	t.Parallel()
 	lines := []string{
 		"The board has stabilized!",
 		"No change, so the board is stable.",
@@ -1109,6 +1142,7 @@ func damagedCopies(text string, step int) map[string]string {
 }
 
 func TestDamagedBoardsAreNeverSkipped(t *testing.T) {
+	t.Parallel()
 	s := rightRun(18, 6, 4)
 	var bodies []string
 	for _, played := range []string{
@@ -1130,6 +1164,7 @@ func TestDamagedBoardsAreNeverSkipped(t *testing.T) {
 }
 
 func TestAMisnumberedStepIsNotJudged(t *testing.T) {
+	t.Parallel()
 	text := rightRun(18, 6, 4).String()
 	for _, heading := range []string{"Step 0", "Step 1", "Step 3"} {
 		t.Run(heading, func(t *testing.T) {
@@ -1141,6 +1176,7 @@ func TestAMisnumberedStepIsNotJudged(t *testing.T) {
 }
 
 func TestACrashBeforeAnyStepIsQuoted(t *testing.T) {
+	t.Parallel()
 	s := rightRun(18, 6, 0)
 	text := s.questions() + "Step 0:\n" + inHandoutMarks(s.grids[0]) + "panic: \x1b[31mindex out of range\n"
 	v := check(t, text, "")
@@ -1149,6 +1185,7 @@ func TestACrashBeforeAnyStepIsQuoted(t *testing.T) {
 }
 
 func TestATranscriptCutAnywhereIsJudgedAsFarAsItIsWhole(t *testing.T) {
+	t.Parallel()
 	s := rightRun(19, 6, 3)
 	cases := []struct{ name, text string }{
 		{name: "the handout's", text: s.String()},
@@ -1176,6 +1213,7 @@ func TestATranscriptCutAnywhereIsJudgedAsFarAsItIsWhole(t *testing.T) {
 }
 
 func TestAnswersFromAScript(t *testing.T) {
+	t.Parallel()
 	script := sampleScript + "\n\n\n"
 	quiet := life(script, "-echo=false -seed 3").succeeds(t)
 	contains(t, check(t, quiet, ""), "not judged", "-answers")
@@ -1188,6 +1226,7 @@ func TestAnswersFromAScript(t *testing.T) {
 
 // Each of these programs refuses two sizes and a distance, and echoes nothing.
 func TestRefusalsAreMatchedToAScript(t *testing.T) {
+	t.Parallel()
 	s := rightRun(20, 14, 3)
 	answers := tempFile(t, "script.txt", fmt.Sprintf("25\n30\n14\n2 3\n3\n9\n1\n%d\n", s.tiles))
 	played := strings.ReplaceAll(s.steps("A", "d", " "), ": \n", ": ")
@@ -1297,6 +1336,7 @@ func (c sketchCase) run(t *testing.T) {
 
 // Each of these programs accepts 8x6, 2 3, 3, 1 and 20, or those of them that it asks for.
 func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, questions, script string }{
 		{
 			name:      "no size",
@@ -1413,6 +1453,7 @@ func TestQuestionsThatLeaveNoDoubt(t *testing.T) {
 }
 
 func TestQuestionsThatMayMislead(t *testing.T) {
+	t.Parallel()
 	cases := []sketchCase{
 		{
 			name: "a title that seems to ask, and confirmations that seem to echo",
@@ -1517,6 +1558,7 @@ func TestQuestionsThatMayMislead(t *testing.T) {
 }
 
 func TestBoardsThatAreHardToFind(t *testing.T) {
+	t.Parallel()
 	cases := []sketchCase{
 		{
 			name:    "another size, asked below what looks like a heading",
@@ -1674,6 +1716,7 @@ func TestBoardsThatAreHardToFind(t *testing.T) {
 }
 
 func TestWhichBoardsAreSteps(t *testing.T) {
+	t.Parallel()
 	cases := []sketchCase{
 		{
 			name:    "a number below the last board alone",
@@ -1784,6 +1827,7 @@ func TestWhichBoardsAreSteps(t *testing.T) {
 }
 
 func TestASecondFinalStateOfAnOscillator(t *testing.T) {
+	t.Parallel()
 	const closing = "Board has stabilized, final state:\n"
 	const upright, flat = "d A d\nd A d\nd A d\n", "d d d\nA A A\nd d d\n"
 	played := "Survive: 2 3\nBirth: 3\nDistance: 1\nStep 0:\n" + flat + "Step 1:\n" + upright + "Step 2:\n" + flat +
@@ -1793,6 +1837,7 @@ func TestASecondFinalStateOfAnOscillator(t *testing.T) {
 }
 
 func TestWhereARunEnds(t *testing.T) {
+	t.Parallel()
 	cases := []sketchCase{
 		{
 			name:    "a second final state that is not the first",
@@ -1907,6 +1952,7 @@ func TestWhereARunEnds(t *testing.T) {
 }
 
 func TestBoardsThatNeedNotBeWholeSteps(t *testing.T) {
+	t.Parallel()
 	cases := []sketchCase{
 		{name: "far off, with no sign of a step", sketch: "<0>\n<3>\n<1>", verdict: "not judged: "},
 		{name: "far off, from a board that never comes", sketch: "<3>\n<0>", verdict: "not judged: board 2 is far from"},
@@ -1930,6 +1976,7 @@ func TestBoardsThatNeedNotBeWholeSteps(t *testing.T) {
 }
 
 func TestOurOwnStyleBigIsNeverMisread(t *testing.T) {
+	t.Parallel()
 	for seed := range 20 {
 		text := life("4x2\n2 3\n3\n1\n2\n\n", "-style big -seed", fmt.Sprint(seed)).succeeds(t)
 		verdictBegins(t, check(t, text, ""), "not judged: ")
@@ -1937,6 +1984,7 @@ func TestOurOwnStyleBigIsNeverMisread(t *testing.T) {
 }
 
 func TestTooMuchTextAboveTheBoardsIsNamed(t *testing.T) {
+	t.Parallel()
 	skipIfShort(t)
 	text := strings.Repeat(strings.Repeat("loading ", 30)+"\n", maxHead/240) + rightRun(11, 14, 4).String()
 	verdictBegins(t, check(t, text, ""), "not judged: no board was found within the limit of 4 MiB")
@@ -1974,6 +2022,7 @@ func TestSmallPatternsInAnyLayout(t *testing.T) {
 }
 
 func TestTrimmedRowsThatAreWrongNeedTheirSize(t *testing.T) {
+	t.Parallel()
 	s := drawnRun(handoutPictures()...)
 	flip(s.grids[3], 2, 2)
 	text := replace(s.steps("*", " ", ""), "(?m) +$", "")
@@ -1982,16 +2031,19 @@ func TestTrimmedRowsThatAreWrongNeedTheirSize(t *testing.T) {
 }
 
 func TestABlankCanBeTheLiveMark(t *testing.T) {
+	t.Parallel()
 	text := filledIn("<0 negative>Next:\n<1 negative>Next:\n<2 negative>")
 	verdictBegins(t, check(t, text, "-rule Life -size 8x6 -marks", " #"), "ok, 2 steps\n")
 }
 
 func TestAReplayKeepsAProgramsOwnQuestionForTheSize(t *testing.T) {
+	t.Parallel()
 	text := filledIn("Board size:\nError, re-enter: 8x6\n<steps>")
 	verdictBegins(t, replayed(t, text, "-rule Life"), sizePrompt+"\nError: not a whole number, re-enter: 8x6\n")
 }
 
 func TestTheEntersOfARunWithNoEchoAndNoNumbers(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, sketch, enters string }{
 		{name: "words after the last pause", sketch: "<0>Press enter: <1>Press enter: Goodbye\n", enters: "\n"},
 		{name: "part of a board", sketch: "<0>Press enter: <1>Press enter: \n<2 half>", enters: "\n\n"},
@@ -2010,6 +2062,7 @@ func TestTheEntersOfARunWithNoEchoAndNoNumbers(t *testing.T) {
 
 // -check refuses a run of one board, but -grade must know what it claims.
 func TestALoneBoardIsARun(t *testing.T) {
+	t.Parallel()
 	read, err := readTranscript(filledIn("<questions><0>Generation 0\nThe board has stabilized.\n"), hints{})
 	if err != nil {
 		t.Fatal(err)
@@ -2023,6 +2076,7 @@ func TestALoneBoardIsARun(t *testing.T) {
 
 // The input is the example at the top of transcript.go, so that what it says of each stage stays true.
 func TestTheWorkedExample(t *testing.T) {
+	t.Parallel()
 	_, example, _ := strings.Cut(contentOf(t, "transcript.go"), "Take this transcript:")
 	example, _, _ = strings.Cut(example, "// It goes through")
 	text := replace(example, `(?m)^//\t?`, "")
@@ -2041,6 +2095,7 @@ func TestTheWorkedExample(t *testing.T) {
 
 // The input is the example at the top of transcript_answers.go.
 func TestThePricesOfTheWorkedExample(t *testing.T) {
+	t.Parallel()
 	head := []string{"Version: 2", "Size: 8", "Stay alive: 2 3", "Born: 3", "Distance: 1", "Tiles: 20", "Error, again: 10"}
 	sets := cheapestAnswerSets(echoedExchanges(head), settings{}, nil)
 	sameValues(t, []int{sets[0].tiles, sets[0].price, sets[1].tiles, sets[1].price}, []int{10, 1, 20, 7})
@@ -2062,6 +2117,7 @@ func sameValues[T comparable](t *testing.T, got, want []T) {
 
 // Each text is what a program wrote, and the screen is what its user saw. Only the padding that is certain may go.
 func TestWhatAScreenShows(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, text, screen string }{
 		{name: "UTF-8 beside a byte that is not", text: "█\xb0\n█\xb1\n", screen: "█°\n█±\n"},
 		{name: "NULs in a first row", text: "*\x00*\n\x00*\x00\n", screen: "* *\n * \n"},
@@ -2089,6 +2145,7 @@ func TestWhatAScreenShows(t *testing.T) {
 
 // The two lines have one length. If they are rows, they differ in the marks; counting and words are no swap.
 func TestMarksThatSwapBetweenTwoLines(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, first, second string
 		swaps               []marks
@@ -2120,6 +2177,7 @@ func templateOf(t *testing.T, row, liveAndDead string) template {
 // The row gives the template. A line fits if it has the same cells with other text around them, and not if it has
 // more cells, since cutting those off would judge a board that was never printed.
 func TestLinesThatFitTheTemplateOfARow(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, row, marks, line string
 		fits                   bool
@@ -2148,17 +2206,20 @@ func TestLinesThatFitTheTemplateOfARow(t *testing.T) {
 
 // The x is a third mark. Half of this row would fit a template, and be judged as a narrower board.
 func TestARowHoldsNearlyAllTheMarksOfItsLine(t *testing.T) {
+	t.Parallel()
 	const line = "#.#.#.#.x#.#.#.\n"
 	sameValue(t, len(templatesIn(line+line, marks{'#', '.'})), 0)
 }
 
 // One such line is a decoration. A template is what several lines share.
 func TestAShortLineByItselfIsNoRow(t *testing.T) {
+	t.Parallel()
 	sameValue(t, len(templatesIn("#..#\n", marks{'#', '.'})), 0)
 }
 
 // The board is in 1 and 0, so a bare heading "10" is made of marks. As a stray row it would spoil a right run.
 func TestLinesThatResembleARow(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, line string
 		resembles  bool
@@ -2176,6 +2237,7 @@ func TestLinesThatResembleARow(t *testing.T) {
 
 // Each text stands between two boards of six columns. Stray rows may be a damaged board, and a divider is none.
 func TestStrayRowsBetweenBoards(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, text string
 		rows       int
@@ -2195,11 +2257,13 @@ func TestStrayRowsBetweenBoards(t *testing.T) {
 
 // A program that only counts has no boards. It must not be excused as having ones that cannot be read.
 func TestShortLinesAreNoGrid(t *testing.T) {
+	t.Parallel()
 	sameValue(t, gridRows("1\n2\n3\n\n\n\n"), 0)
 }
 
 // Thirteen rows are two boards of six and a cut at the end of a transcript. Anywhere else they are damage.
 func TestOnlyTheLastOfBoardsThatTouchMayBeCutOff(t *testing.T) {
+	t.Parallel()
 	const height = 6
 	group := rowGroup{first: 0, end: 2*height + 1}
 	for isLast, boards := range map[bool]int{true: 2, false: 0} {
@@ -2209,6 +2273,7 @@ func TestOnlyTheLastOfBoardsThatTouchMayBeCutOff(t *testing.T) {
 
 // A frame in the live mark is left out only if none of its four sides ever changes.
 func TestWhatIsAFrameAndWhatAreCells(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, first, second string // A slash ends each row of these two boards.
 		size                image.Point
@@ -2278,6 +2343,7 @@ func TestWhatIsAFrameAndWhatAreCells(t *testing.T) {
 
 // The size is given as 3x2 and 5x4 is printed. If the outer rows change they are cells, and the size is not the given one.
 func TestABorderAroundAGivenSizeNeverChanges(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, top, bottom string
 		printouts         int
@@ -2296,18 +2362,21 @@ func TestABorderAroundAGivenSizeNeverChanges(t *testing.T) {
 
 // These are two boards of 3x2. Their slots add up to 6x2, but are not evenly spaced.
 func TestTwoBoardsSideBySideAreNotOne(t *testing.T) {
+	t.Parallel()
 	const screen = "#..  .#.\n.##  #.#\n"
 	sameValue(t, len(templateOf(t, "#..  .#.", "#.").printedBoardsOn(screen, image.Pt(6, 2))), 0)
 }
 
 // The limit bounds the memory that judging takes.
 func TestNoBoardIsWiderThanAGameCanBe(t *testing.T) {
+	t.Parallel()
 	row := strings.Repeat("#", maxSide) + "."
 	sameValue(t, len(templateOf(t, row, "#.").printedBoardsOn(row+"\n", image.Point{})), 0)
 }
 
 // Two boards end just where the best two begin. They are the first run, unless they are dividers or in another screen.
 func TestWhatComesBeforeTheBestBoards(t *testing.T) {
+	t.Parallel()
 	twoBoards := func(screen string, start, width, height int) *printedBoards {
 		return &printedBoards{
 			screen:  screen,
@@ -2338,6 +2407,7 @@ func TestWhatComesBeforeTheBestBoards(t *testing.T) {
 
 // The rows are stars among blanks that were trimmed, or stripped as a whole board. Where a blank is left at either end, nothing was.
 func TestLostBlanksAreRestored(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, screen, repaired string }{
 		{name: "no rows", screen: "Life\n\n"},
 		{name: "trimmed rows", screen: "* *\n*\n", repaired: "* *  \n*    \n"},
@@ -2358,6 +2428,7 @@ func TestLostBlanksAreRestored(t *testing.T) {
 
 // The boards are 3x2, so six marks make one.
 func TestBoardsOnOneLineAreUnfolded(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, screen, repaired string }{ // A slash stands for an addedBreak.
 		{name: "a board", screen: "#.#.#.\n", repaired: "/#.#/.#./\n"},
 		{name: "after the dots of a prompt", screen: "More..#.#.#.\n", repaired: "More/#.#/.#./\n"},
@@ -2377,17 +2448,20 @@ func TestBoardsOnOneLineAreUnfolded(t *testing.T) {
 
 // Otherwise "Step 9" and "Step 10" would be different lines, and neither would be usual.
 func TestEachNumberIsMaskedAsOneSign(t *testing.T) {
+	t.Parallel()
 	sameValue(t, maskNumbers("Step 10, 9 alive."), "Step#,#alive.")
 }
 
 // The title comes again because another run begins, which only new words can show.
 func TestALineAboveAndBelowAllTheBoardsIsNotUsual(t *testing.T) {
+	t.Parallel()
 	title := textBetween{{text: "Game of Life"}}
 	sameValue(t, len(findUsualLines([]textBetween{title, nil, nil, title})), 0)
 }
 
 // A heading is found by the word before its number, so each number must get the right word.
 func TestNamedNumbersInALine(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		line   string
 		labels []namedNumber
@@ -2407,16 +2481,19 @@ func TestNamedNumbersInALine(t *testing.T) {
 
 // Every word of the second clause is filler, but it names nothing as the last. Its board is a step.
 func TestFillerAloneClosesNothing(t *testing.T) {
+	t.Parallel()
 	sameValue(t, endingWordsOf("still running. here is the board:", false).isClosing, false)
 }
 
 // An empty line after the last would be one more answer, an empty list.
 func TestAScriptEndsWithItsLastLine(t *testing.T) {
+	t.Parallel()
 	sameValues(t, scriptLines([]byte("8\n\n2 3\n")), []string{"8", "", "2 3"})
 }
 
 // The board is 8x6. An answer that life refuses is still taken if a run can be judged by it.
 func TestAnswersThatAnotherProgramMayAccept(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name     string
 		question question
@@ -2442,6 +2519,7 @@ func TestAnswersThatAnotherProgramMayAccept(t *testing.T) {
 
 // Each line has several colons, or a number after one that is no answer.
 func TestWhereAPromptEndsAndItsAnswerBegins(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, line, answer string }{
 		{name: "a reason", line: "Error: 20 at most"},
 		{name: "our own prompts with no echo", line: sizePrompt + strings.TrimSpace(survivePrompt)},
@@ -2457,6 +2535,7 @@ func TestWhereAPromptEndsAndItsAnswerBegins(t *testing.T) {
 
 // The texts echo nothing. Each retry uses up one more line of the script, so there must be just as many as the program read.
 func TestPromptsThatAskAgain(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, text string
 		prompts    []string // A star follows each that is a retry.
@@ -2491,6 +2570,7 @@ func TestPromptsThatAskAgain(t *testing.T) {
 
 // Each line follows "Survive: 3". The same number is a new answer only under another question.
 func TestAnAnswerThatOnlyConfirmsTheOneAbove(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		line     string
 		confirms bool
@@ -2509,6 +2589,7 @@ func TestAnAnswerThatOnlyConfirmsTheOneAbove(t *testing.T) {
 
 // The echo agrees with the script, whichever list its prompts name first.
 func TestAScriptHasTheListsInTheOrderThatTheyWereAsked(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, first, second string }{
 		{name: "birth first", first: "Birth", second: "Survive"},
 		{name: "both in the words of birth", first: "Not to become dead", second: "To become alive"},

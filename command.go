@@ -201,8 +201,8 @@ func (cmd *command) judge(c *console) (outcome, error) {
 	}
 	steps := int(min(cmd.end.lastStep, huge-1)) // An int may have only 32 bits.
 	if cmd.mode == gradeMode {
-		cmd.class.programs = expand(cmd.names)
-		return grade(c, cmd.class, testPlan{own: scripts, steps: steps, told: told, timeout: cmd.timeout})
+		cmd.grading.programs = expand(cmd.names)
+		return grade(c, cmd.grading, testPlan{own: scripts, steps: steps, told: told, timeout: cmd.timeout})
 	}
 
 	if len(scripts) > 1 {

@@ -218,10 +218,8 @@ func (c *console) await(work func() error) error {
 
 // transfer awaits one read or write.
 func (c *console) transfer(move func([]byte) (int, error), p []byte) (int, error) {
-	var (
-		n       int
-		moveErr error
-	)
+	var n int
+	var moveErr error
 	interrupted := c.await(func() error {
 		n, moveErr = move(p)
 		return nil
@@ -237,10 +235,8 @@ func (c *console) transfer(move func([]byte) (int, error), p []byte) (int, error
 // forEach does n jobs of uneven length on every core, each taking the next when
 // it is free, and starts no more once ctx has ended.
 func forEach(ctx context.Context, n int64, job func(i int64)) {
-	var (
-		taken   atomic.Int64
-		running sync.WaitGroup
-	)
+	var taken atomic.Int64
+	var running sync.WaitGroup
 	work := func() {
 		for ctx.Err() == nil {
 			i := taken.Add(1) - 1

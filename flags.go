@@ -109,7 +109,7 @@ type command struct {
 	// These are for judging.
 	answers []string
 	timeout time.Duration
-	class   class
+	grading gradeOptions
 }
 
 // isQuiet reports whether the run shows only its last step.
@@ -337,12 +337,12 @@ func (cmd *command) defineRunFlags(flags *flagSet) {
 }
 
 func (cmd *command) defineJudgingFlags(flags *flagSet) {
-	flags.value("with", gradeMode, into(&cmd.class.with, parseName))
-	flags.toggle("csv", gradeMode, into(&cmd.class.csv, parseToggle))
+	flags.value("with", gradeMode, into(&cmd.grading.with, parseName))
+	flags.toggle("csv", gradeMode, into(&cmd.grading.csv, parseToggle))
 	flags.value("timeout", gradeMode, into(&cmd.timeout, duration(time.Nanosecond)))
-	flags.value("report", gradeMode, into(&cmd.class.report, parseName))
-	flags.toggle("trust", gradeMode, into(&cmd.class.trust, parseToggle))
-	flags.value("share", gradeMode, appending(&cmd.class.shares))
+	flags.value("report", gradeMode, into(&cmd.grading.report, parseName))
+	flags.toggle("trust", gradeMode, into(&cmd.grading.trust, parseToggle))
+	flags.value("share", gradeMode, appending(&cmd.grading.shares))
 	flags.value("answers", judgingModes, appending(&cmd.answers))
 }
 

@@ -5,7 +5,8 @@ package main
 //	grade_submission.go    which files are one student's
 //	grade_program.go       which of them is the program
 //	grade_build.go         compiling it, and the command that runs it
-//	grade_script.go        what is typed at it. Here, an examiner chooses which script is run when
+//	grade_script.go        what is typed at it
+//	grade.go               running it on those scripts
 //	grade_reading.go       what each of those runs shows
 //	grade_requirements.go  the tests, which ask what they need of all the runs
 //	grade_scores.go        its score, as text, in the gradebook and in a report
@@ -35,8 +36,8 @@ import (
 
 const defaultTimeout = 10 * time.Second
 
-// A class is the programs to grade, and how.
-type class struct {
+// gradeOptions is what the flags say about the programs to grade.
+type gradeOptions struct {
 	programs []string
 	with     string   // the words that run a program, or "" if it runs by itself
 	shares   []string // files and folders that every run is given
@@ -47,7 +48,7 @@ type class struct {
 
 // A grading is a class under way.
 type grading struct {
-	class
+	gradeOptions
 	handIns     []handIn
 	plan        testPlan
 	own         []script // the grader's own, if there are any
@@ -58,7 +59,7 @@ type grading struct {
 }
 
 // grade runs the programs on every core, and prints their scores in the order given.
-func grade(c *console, job class, plan testPlan) (outcome, error) {
+func grade(c *console, job gradeOptions, plan testPlan) (outcome, error) {
 	g, err := newGrading(job, plan)
 	if err != nil {
 		return notJudged, err
@@ -92,18 +93,18 @@ func grade(c *console, job class, plan testPlan) (outcome, error) {
 	return worst, nil
 }
 
-func newGrading(job class, plan testPlan) (*grading, error) {
+func newGrading(job gradeOptions, plan testPlan) (*grading, error) {
 	own, err := plan.ownScripts()
 	if err != nil {
 		return nil, err
 	}
 	g := &grading{
-		class:       job,
-		handIns:     handInsAmong(job.programs),
-		plan:        plan,
-		own:         own,
-		tests:       testsOf(own),
-		withCommand: parseWith(job.with),
+		gradeOptions: job,
+		handIns:      handInsAmong(job.programs),
+		plan:         plan,
+		own:          own,
+		tests:        testsOf(own),
+		withCommand:  parseWith(job.with),
 	}
 	if len(g.handIns) == 0 {
 		return nil, fmt.Errorf("%s is only what a system or a tool has left behind, and no submission", job.programs[0])
@@ -149,7 +150,7 @@ func (g *grading) examine(ctx context.Context, s submission) (evidence, error) {
 		return evidence{}, g.withCommand.err
 	}
 	if g.withCommand.words != nil {
-		return g.examineTask(ctx, task{words: g.withCommand.wordsFor(s.operand), files: s.files})
+		return g.examineTask(ctx, task{words: g.withCommand.wordsFor(s.nameForWith), files: s.files})
 	}
 	built, err := g.box.newFolder("built")
 	if err != nil {
@@ -187,7 +188,7 @@ func (g *grading) examineLisp(ctx context.Context, t task, s submission) (eviden
 	if err != nil || !e.runs()[0].didNothing() || !slices.ContainsFunc(s.files, definesFunctions) {
 		return e, err
 	}
-	main, err := callingLisp(s.main, s.files)
+	main, err := withLispCall(s.main, s.files)
 	if err != nil {
 		return e, err
 	}
@@ -196,12 +197,12 @@ func (g *grading) examineLisp(ctx context.Context, t task, s submission) (eviden
 }
 
 func (g *grading) examineTask(ctx context.Context, t task) (evidence, error) {
-	record := func(x execution) (recording, error) { return g.box.run(ctx, t, x) }
+	record := func(how execution) (recording, error) { return g.box.run(ctx, t, how) }
 	x := examiner{plan: g.plan, record: record}
 	return x.examine(g.own)
 }
 
-// Running the scripts: which, in what order, and for how long. No verdict is given here.
+// Running the scripts: which, in what order, and for how long.
 
 const (
 	maxMemory = 1 << 30
@@ -210,7 +211,7 @@ const (
 	timeForMoreSteps = time.Second
 
 	// A run with a wrong cell gets this long to show a few more steps, which help to find the cause.
-	timeForEvidence = 100 * time.Millisecond
+	timeToFindTheCause = 100 * time.Millisecond
 )
 
 // An examiner runs one program on the scripts, and carries what one run shows over to the next.
@@ -299,8 +300,8 @@ func marksBy(stable *gradedRun, runs []*gradedRun) marks {
 
 func (x *examiner) runBuiltin(name string) *gradedRun { return x.run(x.plan.builtinScript(name)) }
 
-// run runs a script. If that shows no step it does so once more, and the second
-// run counts: the start may have been unlucky, or the machine.
+// run runs a script. If that shows fewer than two boards, it does so once more, and
+// the second run counts: the start may have been unlucky, or the machine.
 func (x *examiner) run(s script) *gradedRun {
 	const atTerminal = true
 	if x.err != nil {
@@ -363,16 +364,16 @@ func (s script) timeLeft(output []byte) (left time.Duration, isKnown bool) {
 	_, goesOn := rd.goesOnAt()
 	hasEnded := rd.claim != nil && rd.final() != nil
 	willBeStill := s.settlesSoon && rd.wrongCells == 0
-	onlyItsCellsMatter := !s.settlesSoon && !s.showsWaiting
+	onlyItsCellsMatter := !s.settlesSoon && !s.testsWaiting
 	switch {
-	case rd.steps() >= s.mostSteps, hasEnded, goesOn && s.showsStopping():
+	case rd.steps() >= s.mostSteps, hasEnded, goesOn && s.testsStopping():
 		return 0, true
 	case rd.claim != nil:
 		return timeForMoreSteps, true // A final state may follow.
-	case willBeStill, s.showsStopping() && rd.isStill():
+	case willBeStill, s.testsStopping() && rd.isStill():
 		return 0, false // It must be seen to stop.
 	case rd.wrongCells > 0 && onlyItsCellsMatter:
-		return timeForEvidence, true
+		return timeToFindTheCause, true
 	}
 	return timeForMoreSteps, hasShownWhatIsDue
 }

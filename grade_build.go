@@ -1,7 +1,7 @@
 package main
 
-// Building a submission: compiling it as its author would, and making the command that runs it.
-// No shell is involved, and a student's file is never looked up in PATH or read as an option.
+// Building a submission: compiling it as its author would, and making the command that runs it, or
+// taking that from -with. No shell is involved, and no student's file is looked up in PATH or read as an option.
 
 import (
 	"bytes"
@@ -30,7 +30,7 @@ type builder struct {
 func (b builder) build(main file) (task, error) {
 	l, isSource := languageOf(main.name)
 	if !isSource || runsByItself(main) {
-		main.mode |= privateFolder // A download has lost the permission to be executed.
+		main.mode |= executeBits // A download has lost the permission to be executed.
 		return b.interpret(nil, main), nil
 	}
 	tool, err := findTool(l.tools...)
@@ -58,8 +58,7 @@ func runsByItself(f file) bool {
 	line, _, _ := bytes.Cut(f.content, []byte("\n"))
 	command, hasInterpreter := strings.CutPrefix(string(line), "#!")
 	words := strings.Fields(command)
-	const anyoneMayExecute = 0o111
-	if !hasInterpreter || f.mode&anyoneMayExecute == 0 || len(words) == 0 {
+	if !hasInterpreter || f.mode&executeBits == 0 || len(words) == 0 {
 		return false
 	}
 	if len(words) == 2 && filepath.Base(words[0]) == "env" {
@@ -109,8 +108,10 @@ func (b builder) compileProgram(tool []string, main file) ([]string, error) {
 		return b.compileJava(tool, main)
 	case hasEnding(main.name, ".go"):
 		return b.compileGo(tool, main)
+	case hasEnding(main.name, cAndCppEndings()...):
+		return b.compileC(tool, main)
 	}
-	return b.compileC(tool, main)
+	panic("a compiled language has no case here")
 }
 
 // errCompile is all that a compiler has said of a program that it cannot compile.
@@ -188,7 +189,7 @@ var copyName = lazy(`(?i)[ _.-](?:old|bak|backup|copy|win|win32|windows)$`)
 // compileC compiles C and C++. These alone have no tool that finds the sources, so it tries all
 // that have no main of their own, then those that are no copies, those beside the main one, and that alone.
 func (b builder) compileC(tool []string, main file) ([]string, error) {
-	helpers := b.helpersOf(main, append(cppEndings(), ".c")...)
+	helpers := b.helpersOf(main, cAndCppEndings()...)
 	included := namesLoadedBy(slices.Concat(helpers, []file{main}, b.helpersOf(main, headerEndings()...)))
 	helpers = keep(helpers, func(f file) bool { return !mayBeMain(f) && !included.has(f) })
 	beside := keep(helpers, func(f file) bool { return filepath.Dir(f.name) == filepath.Dir(main.name) })
@@ -249,11 +250,8 @@ func (b builder) compileCSources(tool []string, sources []file) error {
 func (b builder) headerOptions() []string {
 	folders := []string{"."}
 	for _, header := range b.helpersOf(file{}, headerEndings()...) {
-		for _, folder := range pathsTo(filepath.Dir(header.name)) {
-			if !slices.Contains(folders, folder) {
-				folders = append(folders, folder)
-			}
-		}
+		isNew := func(folder string) bool { return !slices.Contains(folders, folder) }
+		folders = append(folders, keep(pathsTo(filepath.Dir(header.name)), isNew)...)
 	}
 	var options []string
 	for _, folder := range folders {
@@ -322,8 +320,9 @@ func (b builder) compileJava(tool []string, main file) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	javac := append(slices.Clone(tool), "-J-Duser.language=en") // Its messages are read below.
-	roots := append(pathsTo(filepath.Dir(main.name)), ".")      // One of these is the top of its package.
+	// javac's messages are read in English. And it is done too soon for the slower of Java's two compilers to pay.
+	javac := append(slices.Clone(tool), "-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1")
+	roots := append(pathsTo(filepath.Dir(main.name)), ".") // One of these is the top of its package.
 	javac = append(javac, "-encoding", "UTF-8", "-d", b.built,
 		"-sourcepath", strings.Join(roots, string(filepath.ListSeparator)))
 

@@ -11,9 +11,5 @@ import (
 
 func checkConfining() error { return errors.New("that needs Linux") }
 
-func launch(cmd *exec.Cmd, allowed *access, _ int64, _ channelEnds) error {
-	if allowed != nil {
-		return checkConfining()
-	}
-	return cmd.Start()
-}
+// launch is reached only with -trust, since newSandbox has called checkConfining.
+func launch(cmd *exec.Cmd, _ *access, _ int64, _ channelEnds) error { return cmd.Start() }

@@ -118,10 +118,15 @@ func computeFor(cpu time.Duration) {
 	}
 }
 
+// skipUnlessConfining asks the kernel itself, and by no code of ours. If that were broken, these tests would only skip.
 func skipUnlessConfining(t *testing.T) {
 	t.Helper()
-	if err := checkConfining(); err != nil {
-		t.Skip(err)
+	const landlockCreateRuleset, askForVersion = 444, 1
+	if _, _, errno := syscall.Syscall(landlockCreateRuleset, 0, 0, askForVersion); errno != 0 {
+		t.Skip("the kernel has no Landlock: ", errno)
+	}
+	if !slices.Contains([]string{"amd64", "386", "arm64"}, runtime.GOARCH) {
+		t.Skip("confining is not offered on ", runtime.GOARCH)
 	}
 }
 
@@ -238,16 +243,18 @@ func TestWhatLiesInsideAnInstallationStaysHidden(t *testing.T) {
 }
 
 func TestTheFolderAboveAScriptIsNoInstallation(t *testing.T) {
+	t.Parallel()
 	skipUnlessConfining(t)
 	course := folderOf(t, files{"bin/run": "#!/bin/sh\ncat \"$(cat \"$1\")\"\n", "lib/util.sh": "", "solution": "secret"})
 	if err := os.Chmod(filepath.Join(course, "bin/run"), 0o755); err != nil {
 		t.Fatal(err)
 	}
 	name := tempFile(t, "a.txt", filepath.Join(course, "solution"))
-	graded(t, "-rule Life -with", filepath.Join(course, "bin/run"), name).refused(t, "solution: Permission denied")
+	graded(t, "-rule Life -with", filepath.Join(course, "bin/run"), name).refused(t, "solution", "Permission denied")
 }
 
 func TestAJDK8ReadsItsOwnJRE(t *testing.T) {
+	t.Parallel()
 	jdk, err := realPath(folderOf(t, files{"bin/java": "", "jre/lib/jvm.cfg": ""}))
 	if err != nil || !slices.Contains(installationOf(filepath.Join(jdk, "bin/java")), filepath.Join(jdk, "jre")) {
 		t.Errorf("jre is no part of the installation (%v)", err)
@@ -295,6 +302,7 @@ func TestAProgramStaysInItsProcessGroup(t *testing.T) {
 }
 
 func TestAProgramHasNoneOfRootsPowers(t *testing.T) {
+	t.Parallel()
 	skipUnlessConfining(t)
 	if os.Geteuid() != 0 {
 		t.Skip("it takes root to have them")
@@ -305,6 +313,29 @@ func TestAProgramHasNoneOfRootsPowers(t *testing.T) {
 		t.Fatal(err)
 	}
 	sameText(t, "the secrets", strings.Join(rootsSecrets(settings), " "), filepath.Join(settings, "shadow"))
+
+	box, err := newSandbox(false, nil, nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer box.close()
+	for _, secret := range rootsSecrets("/etc") {
+		covers := func(path string) bool { return isWithin(secret, path) }
+		if slices.ContainsFunc(box.allowed.readable, covers) {
+			t.Errorf("a run may read %s", secret)
+		}
+	}
+}
+
+func TestACompiledProgramSeesNoOtherRun(t *testing.T) {
+	skipUnlessConfining(t)
+	skipWithoutToolFor(t, ".c")
+	t.Parallel()
+	lists := tempFile(t, "a.c", `#include <dirent.h>
+		#include <stdio.h>
+		int main(void) { printf(opendir("../..") ? "open" : "closed"); return 0; }`)
+	sameText(t, "confined", outputOf(t, lists), "closed")
+	sameText(t, "trusted", outputOf(t, lists, "-trust"), "open")
 }
 
 func TestACompilerIsConfinedToo(t *testing.T) {
@@ -385,7 +416,7 @@ func TestWaitingForACoreIsNotCounted(t *testing.T) {
 	if _, err := os.Stat("/proc/self/schedstat"); err != nil {
 		t.Skip("the system does not tell how long a process has waited")
 	}
-	// With three rivals for each core, half a second of work takes about two.
+	// With three rivals for each core, the work takes about four times as long.
 	for range 3 * runtime.NumCPU() {
 		rival := exec.Command(ownBinary(t), tempFile(t, "rival.probe", "compute 5000"))
 		rival.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // The kernel may share the cores out by session.
@@ -395,7 +426,7 @@ func TestWaitingForACoreIsNotCounted(t *testing.T) {
 		defer rival.Wait()
 		defer rival.Process.Kill()
 	}
-	may(t, "compute 500", "-timeout", "1s")
+	may(t, "compute 300", "-timeout", "600ms")
 }
 
 // The grader's own troubles.
@@ -433,7 +464,7 @@ func TestProgramsDieWithTheGrader(t *testing.T) {
 func TestASuspendedGraderCostsNoPoints(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	const timeout = 2 * time.Second
+	const timeout = 1500 * time.Millisecond
 	const blinks = aStep + "Step 2:\n...\n***\n...\n"
 	// The program is still at work when the grader goes on, and for some looks after that.
 	script := fmt.Sprintf("echo > $SIGN; until [ -e $SIGN.on ]; do sleep 0.1; done; sleep 0.2; printf %q", blinks)
@@ -451,6 +482,7 @@ func TestASuspendedGraderCostsNoPoints(t *testing.T) {
 }
 
 func TestACrashOfTheLauncherIsNotTheProgramsOwn(t *testing.T) {
+	t.Parallel()
 	// Go does not start at all with a value here that it cannot read.
 	x := execution{words: []string{"/bin/true"}, env: []string{"GOMEMLIMIT=none"}}
 	_, err := x.run(context.Background())

@@ -26,6 +26,7 @@ const maxSetBytes = 64 << 20
 const (
 	privateFolder = 0o700
 	privateFile   = 0o600
+	executeBits   = 0o111
 )
 
 // A file is a file or a folder, ready to be copied.

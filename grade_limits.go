@@ -1,6 +1,6 @@
 package main
 
-// Holding a running program to its limits of time, memory, processes and file size. Nothing
+// Noticing that a running program has passed a limit of time, memory, processes or file size. Nothing
 // here knows Life. Processes are measured in Linux's /proc, and elsewhere that finds none.
 
 import (
@@ -45,8 +45,8 @@ type meter struct {
 	outsiders map[string]bool          // processes that need no second look, by their numbers
 }
 
-// watch returns the first limit that the program passes, in words, or "" once ctx has ended.
-func (m *meter) watch(ctx context.Context) string {
+// waitForALimit returns the first limit that the program passes, in words, or "" once ctx has ended.
+func (m *meter) waitForALimit(ctx context.Context) string {
 	const looksBetweenWalks = 10 // A folder may have thousands of files.
 	ticker := time.NewTicker(timeBetweenLooks)
 	defer ticker.Stop()
@@ -59,10 +59,10 @@ func (m *meter) watch(ctx context.Context) string {
 		case <-ticker.C:
 		}
 		processes, memory, waited := m.measure()
-		passed := min(time.Since(lastLook), longestLook)
+		sinceLastLook := min(time.Since(lastLook), longestLook)
 		lastLook = time.Now()
-		elapsed += passed
-		used += passed - waited
+		elapsed += sinceLastLook
+		used += sinceLastLook - waited
 		switch {
 		case processes > maxProcesses:
 			return fmt.Sprintf("started too many processes (over %d)", maxProcesses)

@@ -84,7 +84,7 @@ func (x execution) run(ctx context.Context) (recording, error) {
 		Path: x.words[0],
 		Args: x.words,
 		Dir:  x.dir,
-		// Of two settings of a variable the later counts, so the user's own come after ours.
+		// Of two settings of a variable the later counts, so with -trust the grader's own beat these.
 		Env:    append([]string{"PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8"}, x.env...),
 		Stdin:  s.stdin.reader,
 		Stdout: s.stdout.writer,
@@ -104,7 +104,7 @@ func (x execution) run(ctx context.Context) (recording, error) {
 		cmd.Wait()
 		close(exited)
 	}()
-	t := s.attend(x.typing, x.limits.output, exited)
+	t := s.startTyping(x.typing, x.limits.output, exited)
 
 	r := x.follow(ctx, cmd.Process.Pid, t)
 	kill() // Even if it has exited, it may have left children.
@@ -158,11 +158,9 @@ func (x execution) follow(ctx context.Context, group int, t *typist) recording {
 	defer stopMetering()
 	m := meter{limits: x.limits, group: group, folder: x.folder}
 	passedLimit := make(chan string, 1)
-	go func() { passedLimit <- m.watch(metering) }()
+	go func() { passedLimit <- m.waitForALimit(metering) }()
 
-	look := time.NewTimer(timeBetweenLooks)
-	defer look.Stop()
-
+	untilNextLook := timeBetweenLooks
 	var stopAt time.Time // zero until watch knows
 	seen := 0
 	readEnough := t.readEnough
@@ -178,7 +176,7 @@ func (x execution) follow(ctx context.Context, group int, t *typist) recording {
 			return recording{end: stopped}
 		case <-readEnough:
 			readEnough = nil
-		case <-look.C:
+		case <-time.After(untilNextLook):
 		}
 		began := time.Now()
 		if output := t.stdout.soFar(); x.watch != nil && len(output) > seen {
@@ -191,7 +189,7 @@ func (x execution) follow(ctx context.Context, group int, t *typist) recording {
 		if !stopAt.IsZero() && !time.Now().Before(stopAt) {
 			return recording{end: stopped, how: "was stopped"}
 		}
-		look.Reset(max(timeBetweenLooks, 2*time.Since(began))) // Watching must leave the program time to run.
+		untilNextLook = max(timeBetweenLooks, 2*time.Since(began)) // Watching must leave the program time to run.
 	}
 }
 

@@ -4,6 +4,7 @@ package main
 // are, which file is the one to start, and in Lisp which function. Nothing is run here.
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -18,7 +19,8 @@ type language struct {
 	endings []string
 	tools   []string // Of these commands, the first that is on the user's PATH is used.
 
-	// loads matches where a source names others that it uses. Its groups hold their names.
+	// loads matches where a source names others that it uses. One of its groups holds their
+	// names, which may have folders and endings, and commas between them.
 	loads func() *regexp.Regexp
 
 	// main matches the function at which a program begins. It is nil unless the language
@@ -29,7 +31,7 @@ type language struct {
 var (
 	pythonLoads = lazy(`(?m)^[ \t]*(?:import[ \t]+([\w., ]+)` +
 		`|from[ \t]+\.+[ \t]+import[ \t]+([\w, ]+)` +
-		`|from[ \t]+([\w.]+))`)
+		`|from[ \t]+([\w.]+)[ \t]+import)`)
 	nodeLoads  = lazy(`\b(?:require|import|from)\s*\(?\s*['"](\.[^'"]+)['"]`)
 	lispLoads  = lazy(`(?im)^[^;\n]*\((?:load|require|compile-file)\s[^"\n]*"([^"]+)"`)
 	shellLoads = lazy(`(?m)^[^#\n]*?([\w-]+)\.sh\b`)
@@ -61,14 +63,18 @@ func languages() []language {
 // clisp would take a source for ASCII, unless the locale says otherwise.
 const clisp = "clisp -E utf-8"
 
-func lispEndings() []string   { return []string{".lisp", ".lsp", ".cl"} }
-func cppEndings() []string    { return []string{".cpp", ".cc", ".cxx"} }
-func cTools() []string        { return []string{"cc", "gcc", "clang"} }
-func cppTools() []string      { return []string{"c++", "g++", "clang++"} }
-func headerEndings() []string { return []string{".h", ".hpp", ".hh", ".hxx"} }
+func lispEndings() []string    { return []string{".lisp", ".lsp", ".cl"} }
+func cAndCppEndings() []string { return append(cppEndings(), ".c") }
+func cppEndings() []string     { return []string{".cpp", ".cc", ".cxx"} }
+func cTools() []string         { return []string{"cc", "gcc", "clang"} }
+func cppTools() []string       { return []string{"c++", "g++", "clang++"} }
+func headerEndings() []string  { return []string{".h", ".hpp", ".hh", ".hxx"} }
 
-// usualMainNames settle a choice between files or between functions, the first before the second.
-func usualMainNames() []string { return []string{"main", "life"} }
+// preferUsualName settles a choice between files or between functions: the one named main, or else life.
+func preferUsualName[T file | lispFunction](items []T, nameOf func(T) string) []T {
+	items = prefer(items, func(item T) bool { return nameOf(item) == "main" })
+	return prefer(items, func(item T) bool { return nameOf(item) == "life" })
+}
 
 func languageOf(name string) (language, bool) {
 	for _, l := range languages() {
@@ -131,7 +137,8 @@ func namesLoadedBy(sources []file) loadedNames {
 		add := func(folder, names string) {
 			for _, name := range strings.FieldsFunc(names, func(r rune) bool { return r == ',' || r == '.' }) {
 				name, _, _ = strings.Cut(strings.TrimSpace(name), " as ")
-				if !strings.EqualFold(name, stemOf(f.name)) {
+				declaresIt := hasEnding(f.name, ".java") && bytes.Contains(f.content, []byte("class "+name+" "))
+				if !declaresIt && !strings.EqualFold(name, stemOf(f.name)) {
 					loaded[strings.ToLower(folder+name)] = true
 				}
 			}
@@ -175,7 +182,7 @@ func programsAmong(files []file) []file {
 	if len(sources) == 0 {
 		sources = keep(files, canBeExecuted)
 	}
-	// A program may well be called test.c, so that alone must not leave only its helpers.
+	// If what is left has no main, the program was wrongly set aside: it may well be called test.c.
 	inUse := keep(sources, func(f file) bool { return !isSetAside(f) })
 	if !slices.ContainsFunc(inUse, mayBeMain) {
 		inUse = sources
@@ -210,9 +217,7 @@ func chooseAmong(mains []file) (file, error) {
 	if !slices.ContainsFunc(mains, inOtherLanguage) {
 		mains = keep(mains, func(f file) bool { return filepath.Dir(f.name) == outermost })
 	}
-	for _, name := range usualMainNames() {
-		mains = prefer(mains, func(f file) bool { return strings.EqualFold(strings.Trim(stemOf(f.name), "_"), name) })
-	}
+	mains = preferUsualName(mains, func(f file) string { return strings.ToLower(strings.Trim(stemOf(f.name), "_")) })
 	if len(mains) > 1 {
 		return file{}, fmt.Errorf("it is not clear which of these is the program: %s", namesOf(mains))
 	}
@@ -239,8 +244,8 @@ func definesFunctions(f file) bool {
 	return isSource(f) && strings.Contains(strings.ToLower(string(f.content)), "(defun")
 }
 
-// callingLisp returns a main source that ends by calling the function that its author would.
-func callingLisp(main file, files []file) (file, error) {
+// withLispCall returns a main source that ends by calling the function that its author would.
+func withLispCall(main file, files []file) (file, error) {
 	loaded := namesLoadedBy(files)
 	var text []byte
 	for _, f := range files {
@@ -254,14 +259,12 @@ func callingLisp(main file, files []file) (file, error) {
 	if len(functions) == 0 {
 		return file{}, errors.New("it only defines functions, and each of them needs an argument")
 	}
-	// If each is called, as when "Play again?" leads back to the start, only its name can tell.
-	entries := keep(functions, func(f lispFunction) bool {
-		return !called[f.name] || slices.Contains(usualMainNames(), f.name)
-	})
-	entries = prefer(entries, func(f lispFunction) bool { return !called[f.name] })
-	for _, name := range usualMainNames() {
-		entries = prefer(entries, func(f lispFunction) bool { return f.name == name })
+	// If each is called, as when "Play again?" leads back to the first, only its name can tell.
+	entries := keep(functions, func(f lispFunction) bool { return !called[f.name] })
+	if len(entries) == 0 {
+		entries = keep(functions, func(f lispFunction) bool { return f.name == "main" || f.name == "life" })
 	}
+	entries = preferUsualName(entries, func(f lispFunction) string { return f.name })
 	if len(entries) != 1 {
 		return file{}, errors.New("it only defines functions, and it is not clear which to call; name that one main")
 	}

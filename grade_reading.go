@@ -70,7 +70,7 @@ func readRun(s script, recorded recording, h habits) *gradedRun {
 	if len(badAmong(s.answers)) > 0 {
 		r.beganBeforeLastAnswer = s.boardsIn(r.outputBefore(len(s.answers)-1)) > rd.printed[rd.emptyBoardsAtFirst()]
 	}
-	if s.showsWaiting {
+	if s.testsWaiting {
 		boards, _ := slices.BinarySearch(rd.printed[:rd.boardCount], s.boardsIn(r.outputBefore(len(s.answers))))
 		r.stepsBeforeFirstEnter = max(0, boards-1)
 	}
@@ -83,7 +83,7 @@ func (s script) watchedLines() []int {
 	if len(badAmong(s.answers)) > 0 {
 		lines = append(lines, len(s.answers)-1)
 	}
-	if s.showsWaiting {
+	if s.testsWaiting {
 		lines = append(lines, len(s.answers))
 	}
 	return lines
@@ -127,7 +127,7 @@ func (s script) read(output []byte) (*reading, error) {
 	return rd, err
 }
 
-// takesOtherGoodAnswers reports whether a run has other answers than some, yet none that life would refuse.
+// takesOtherGoodAnswers reports whether a run was played by other answers than the given, all of them good ones.
 func (rd *reading) takesOtherGoodAnswers(than settings) bool {
 	differs := false
 	for q := range questionCount {
@@ -201,7 +201,7 @@ func (r *gradedRun) didNothing() bool {
 	return r.end == exitedNormally && r.linesRead() == 0 && r.reading == nil
 }
 
-// hasLinesLeft is false once the program has read all its input, after which it may end as it likes.
+// hasLinesLeft is false once the program has read all its input, after which it owes no more steps.
 func (r *gradedRun) hasLinesLeft() bool { return r.linesRead() < r.lines }
 
 // emptyBoardsAtFirst counts the boards before the first with a live cell. It is 0 if there is no such board.

@@ -26,17 +26,17 @@ type evidence struct {
 
 // runs returns those that were made, in the order in which they were.
 func (e evidence) runs() []*gradedRun {
-	builtin := made(e.conway, e.stable, e.counts, e.distance, e.stableFull, e.sample, e.sampleTwice)
+	builtin := withoutNil(e.conway, e.stable, e.counts, e.distance, e.stableFull, e.sample, e.sampleTwice)
 	return slices.Concat(e.own, builtin)
 }
 
-func made(runs ...*gradedRun) []*gradedRun {
+func withoutNil(runs ...*gradedRun) []*gradedRun {
 	return keep(runs, func(r *gradedRun) bool { return r != nil })
 }
 
 // hasAStep reports whether the program was seen to play. Without that, no test is asked.
 func (e evidence) hasAStep() bool {
-	return slices.ContainsFunc(slices.Concat(e.own, made(e.conway)), (*gradedRun).showsAStep)
+	return slices.ContainsFunc(slices.Concat(e.own, withoutNil(e.conway)), (*gradedRun).showsAStep)
 }
 
 // A test is a column of the gradebook.
@@ -52,17 +52,18 @@ type finding struct {
 	run *gradedRun
 }
 
-// testsOf returns a test for each of the grader's own scripts, or the seven built-in tests if there are none.
+// testsOf returns a test for each of the grader's own scripts, or the seven built-in tests if there are none. A new
+// built-in script needs a file in examples/grading, a place in evidence and its runs, and a line in runBuiltinScripts.
 func testsOf(own []script) []test {
 	if len(own) == 0 {
 		return []test{
 			{"sample", evidence.testSample},
-			{"conway", func(e evidence) finding { return require(made(e.conway), followsTheRule) }},
-			{"counts", func(e evidence) finding { return require(made(e.counts), followsTheRule) }},
-			{"distance", func(e evidence) finding { return require(made(e.distance), followsTheRule) }},
+			{"conway", func(e evidence) finding { return require(withoutNil(e.conway), followsTheRule) }},
+			{"counts", func(e evidence) finding { return require(withoutNil(e.counts), followsTheRule) }},
+			{"distance", func(e evidence) finding { return require(withoutNil(e.distance), followsTheRule) }},
 			{"stable", evidence.testStable},
 			{"tiles", evidence.testTiles},
-			{"enter", func(e evidence) finding { return require(made(e.counts), waitsForEnter) }},
+			{"enter", func(e evidence) finding { return require(withoutNil(e.counts), waitsForEnter) }},
 		}
 	}
 	var tests []test
@@ -75,7 +76,7 @@ func testsOf(own []script) []test {
 // testSample asks whether each bad answer is refused. A program may also ask again, and then play
 // by the bad answer all the same. That shows in its cells, if those are right on other scripts.
 func (e evidence) testSample() finding {
-	runs := made(e.sample, e.sampleTwice)
+	runs := withoutNil(e.sample, e.sampleTwice)
 	if haveRightCells(e.conway, e.counts, e.distance) {
 		return require(runs, e.refusesBadAnswers, playsByTheGoodAnswers)
 	}
@@ -83,36 +84,36 @@ func (e evidence) testSample() finding {
 }
 
 // testStable asks whether the program plays until the board has stabilized, and then stops. When
-// that is depends on the rule. So of a program that has the rule wrong, it asks only the second.
+// a board has stabilized depends on the rule, so a program that has the rule wrong is only asked to stop.
 func (e evidence) testStable() finding {
-	settling := made(e.stable, e.stableFull)
+	settling := withoutNil(e.stable, e.stableFull)
 	f := require(settling, stopsAtAStillBoard)
 	if f.outcome != judgedRight || !haveRightCells(e.conway, e.counts) {
 		return f
 	}
-	changing := keep(made(e.conway, e.counts, e.distance), (*gradedRun).hasRightCells)
+	changing := keep(withoutNil(e.conway, e.counts, e.distance), (*gradedRun).hasRightCells)
 	return require(slices.Concat(settling, changing), endsAtTheRightTime)
 }
 
 // testTiles asks whether there are as many tiles as were asked for, and whether they are placed at random.
 func (e evidence) testTiles() finding {
-	f := require(made(e.conway, e.stable, e.counts, e.distance, e.stableFull), e.placesAllTheTiles)
+	f := require(withoutNil(e.conway, e.stable, e.counts, e.distance, e.stableFull), e.placesAllTheTiles)
 	if f.outcome != judgedRight {
 		return f
 	}
-	return require(made(e.conway), isReadable, e.placesAtRandom)
+	return require(withoutNil(e.conway), canBeRead, e.placesAtRandom)
 }
 
 // testOwn asks all that one of the grader's own scripts can show, for its one point.
 func (e evidence) testOwn(r *gradedRun) finding {
 	if r.answers == nil {
-		return require(made(r), beginsAsTold, e.placesAllTheTiles, followsTheRule, endsAtTheRightTime)
+		return require(withoutNil(r), beginsAsTold, e.placesAllTheTiles, followsTheRule, endsAtTheRightTime)
 	}
-	return require(made(r), e.refusesBadAnswers, beginsAsTold, e.placesAllTheTiles, followsTheRule,
+	return require(withoutNil(r), e.refusesBadAnswers, beginsAsTold, e.placesAllTheTiles, followsTheRule,
 		e.placesAtRandom, waitsForEnter, stopsAtAStillBoard, endsAtTheRightTime)
 }
 
-// A requirement is met by a run that could not have shown it, too. Then evidence.untested names it.
+// A requirement passes a run that had no chance to fail it. If no run had, evidence.untested says so.
 type requirement func(*gradedRun) verdict
 
 func met() verdict { return verdict{line: "ok"} }
@@ -144,11 +145,7 @@ func withCircumstances(v verdict, r *gradedRun) verdict {
 
 // untested names what no run of a program with a full score could have shown, so that the score claims no more.
 func (e evidence) untested() []string {
-	runs := e.own
-	if len(runs) == 0 {
-		runs = made(e.counts, e.conway, e.distance, e.stable, e.stableFull, e.sample)
-	}
-	runs = keep(runs, (*gradedRun).isRead)
+	runs := keep(e.runs(), func(r *gradedRun) bool { return r.isRead() && r.isOwn == (e.own != nil) })
 
 	var names []string
 	addUnless := func(name string, shows func(*gradedRun) bool) {
@@ -158,9 +155,9 @@ func (e evidence) untested() []string {
 	}
 	addUnless("tiles", e.beginsWithItsTiles)
 	if runs[0].answers != nil {
-		addUnless("enter", func(r *gradedRun) bool { return r.showsWaiting && r.reading.steps() >= defaultSteps })
+		addUnless("enter", func(r *gradedRun) bool { return r.testsWaiting && r.reading.steps() >= defaultSteps })
 		addUnless("refusing a bad answer", func(r *gradedRun) bool { return len(badAmong(r.answers)) > 0 })
-		addUnless("stopping", func(r *gradedRun) bool { return r.showsStopping() && r.reading.mayEndHere() })
+		addUnless("stopping", func(r *gradedRun) bool { return r.testsStopping() && r.reading.mayEndHere() })
 	}
 
 	mistakes := runs[0].reading.unseenMistakes()
@@ -175,7 +172,7 @@ func (e evidence) untested() []string {
 
 // The rule.
 
-func isReadable(r *gradedRun) verdict {
+func canBeRead(r *gradedRun) verdict {
 	if r.doubt != nil {
 		return unjudged(r.doubt)
 	}
@@ -190,11 +187,11 @@ func followsTheRule(r *gradedRun) verdict {
 	case r.doubt != nil:
 		return unjudged(r.doubt)
 	case rd == nil:
-		return wrongForItsEnd(r, 0, "shows no step: "+r.describeEnd())
+		return lacksAStep(r)
 	case rd.wrongCells > 0:
 		return rd.judgeCells()
 	case rd.cells.areAllDead():
-		return hasReasonToBeDead(r)
+		return judgeDeadBoards(r)
 	case rd.steps() > 0:
 		return met()
 	}
@@ -207,7 +204,7 @@ func followsTheRule(r *gradedRun) verdict {
 	case slices.ContainsFunc(rd.fittingRules(), leadsToIt), !r.hasFailed() && rd.mayEndHere():
 		return met()
 	case !r.showsAStep():
-		return wrongForItsEnd(r, rd.firstNumber, "shows no step: "+r.describeEnd())
+		return lacksAStep(r)
 	}
 	v := wrongAt(rd.firstNumber+1, "the board that it ends with does not follow from the first")
 	expected := following(first, rd.rule)
@@ -218,9 +215,16 @@ func followsTheRule(r *gradedRun) verdict {
 	return v
 }
 
-// hasReasonToBeDead is for a run without a live cell. The built-in scripts give
-// it no reason, but with one of the grader's own all may well die at once.
-func hasReasonToBeDead(r *gradedRun) verdict {
+func lacksAStep(r *gradedRun) verdict {
+	if r.isOwn && !r.hasLinesLeft() {
+		return unjudged(errors.New("the script ends before the program has shown a step"))
+	}
+	return wrongForItsEnd(r, 0, "shows no step: "+r.describeEnd())
+}
+
+// judgeDeadBoards is for a run without a live cell. No right program prints that
+// on the built-in scripts for the rule, but on one of the grader's own it may.
+func judgeDeadBoards(r *gradedRun) verdict {
 	const why = "every cell is dead on every board"
 	switch {
 	case !r.isOwn:
@@ -261,7 +265,7 @@ func (e evidence) refusesBadAnswers(r *gradedRun) verdict {
 	case r.showsAStep():
 		return met()
 	case len(read) == len(r.answers) || len(badAmong(read)) == 0: // It has not stopped at a bad answer.
-		return isReadable(r)
+		return canBeRead(r)
 	case read[len(read)-1].isBad:
 		// With 101 tiles for 100 cells, one program looks for a free cell for ever, and another crashes.
 		v = wrongForItsEnd(r, 0, notRefused(read[len(read)-1])+" by asking again: "+r.describeEnd())
@@ -325,7 +329,7 @@ func stopsAtAStillBoard(r *gradedRun) verdict {
 		// A program may hide its start, and end as the last cell dies. By the script stable, all do at once.
 		hadNothingToShow := r.name == "stable" && r.end == exitedNormally && r.linesRead() >= len(r.answers)
 		if r.doubt != nil || hadNothingToShow {
-			return isReadable(r)
+			return canBeRead(r)
 		}
 		return wrongForItsEnd(r, 0, "shows no board: "+r.describeEnd())
 	}
@@ -342,7 +346,7 @@ func stopsAtAStillBoard(r *gradedRun) verdict {
 // endsAtTheRightTime finds a false claim, and a program that ends or fails when it should not.
 func endsAtTheRightTime(r *gradedRun) verdict {
 	if !r.isRead() {
-		return isReadable(r)
+		return canBeRead(r)
 	}
 	rd := r.reading
 	v := rd.judgeEnding()
@@ -373,7 +377,7 @@ func endsAtTheRightTime(r *gradedRun) verdict {
 // stabilizes. And a script of the grader's own may have too few Enters for the program to get to its end.
 func (r *gradedRun) failsAtAStillBoard() bool {
 	hadEnoughEnters := r.settlesSoon || r.hasLinesLeft()
-	return r.hasFailed() && r.showsStopping() && hadEnoughEnters
+	return r.hasFailed() && r.testsStopping() && hadEnoughEnters
 }
 
 // owesAStep reports whether a run whose board is changing should have shown more steps than it has.
@@ -400,18 +404,19 @@ func wrongForItsEnd(r *gradedRun, step int, why string) verdict {
 
 // Waiting for Enter.
 
-var missingPause = lazy(`(?i)\bpause: (command )?not found`)
+// missingPause matches what sh says of system("pause") from Windows, and of system("read") from macOS.
+var missingPause = lazy(`(?i)\bpause: (command )?not found|\bread: (arg count|illegal option)`)
 
 // waitsForEnter fails a program that has shown five steps before it read the first Enter. One or two
 // prove nothing: after "cin >> tiles" or "(read)", the first pause takes the rest of the answer's line.
 func waitsForEnter(r *gradedRun) verdict {
 	switch {
 	case r.reading == nil:
-		return isReadable(r)
+		return canBeRead(r)
 	case r.stepsBeforeFirstEnter < defaultSteps:
 		return met()
 	case missingPause().Match(r.stderr):
-		return unjudged(errors.New("it waits with Windows's pause command, which this system lacks"))
+		return unjudged(errors.New("it waits with Windows's pause or bash's read, which this system's sh lacks"))
 	}
 	v := wrongAt(1, "does not wait for Enter")
 	v.say("It showed %d steps without reading a line. It must show one step for each Enter.", defaultSteps)
@@ -422,7 +427,7 @@ func waitsForEnter(r *gradedRun) verdict {
 
 func beginsAsTold(r *gradedRun) verdict {
 	if !r.isRead() {
-		return isReadable(r)
+		return canBeRead(r)
 	}
 	return r.reading.judgeStart()
 }

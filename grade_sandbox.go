@@ -106,7 +106,7 @@ type task struct {
 	variables []string
 }
 
-// run runs a task in a folder of its own, which is gone afterwards. The rest of x says how.
+// run runs a task in a folder of its own, which is gone afterwards. The caller sets the input and the limits of x.
 func (box *sandbox) run(ctx context.Context, t task, x execution) (recording, error) {
 	folder, err := box.newFolder("run")
 	if err != nil {

@@ -185,7 +185,7 @@ func (v *verdict) quote(heading string, lines []string) {
 func printGradebookHeading(c *console, tests []test) {
 	heading := []string{"program", "passed", "tests"}
 	for _, t := range tests {
-		heading = append(heading, asText(t.name))
+		heading = append(heading, forSpreadsheet(t.name))
 	}
 	printCSV(c, heading)
 }
@@ -195,7 +195,7 @@ func (card scorecard) printGradebookRow(c *console) {
 	if card.worst() == notJudged {
 		passed = "" // Nobody should import it as a score.
 	}
-	row := []string{asText(card.program), passed, strconv.Itoa(len(card.results))}
+	row := []string{forSpreadsheet(card.program), passed, strconv.Itoa(len(card.results))}
 	for _, result := range card.results {
 		row = append(row, result.outcome.String())
 	}
@@ -209,8 +209,8 @@ func printCSV(c *console, record []string) {
 	w.Flush()
 }
 
-// asText keeps a spreadsheet from taking a name for a formula.
-func asText(name string) string {
+// forSpreadsheet keeps a spreadsheet from taking a name for a formula.
+func forSpreadsheet(name string) string {
 	const formulaSigns = "=+-@"
 	name = harmless(strings.ReplaceAll(name, "\t", "\uFFFD"))
 	if strings.IndexAny(strings.TrimSpace(name), formulaSigns) == 0 {

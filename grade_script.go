@@ -40,8 +40,8 @@ type script struct {
 	answers []answer // its lines up to the last answer; nil unless it is for a program of the course's
 	isOwn   bool     // It is the grader's own.
 
-	// told is what the flags say of the run. It has the lines of the script too, if
-	// the program may have other questions or other limits than life.
+	// told is what the flags say of the run. For a script of the grader's own it also has the
+	// script's lines, so that the reader can work out which of them the program has refused.
 	told  instructions
 	asked settings // what life itself makes of the answers
 
@@ -51,12 +51,12 @@ type script struct {
 	hasExactSteps  bool // All three come from -steps, and are due even if the Enters run out.
 	maxOutput      int
 
-	showsWaiting bool // The run is to show whether the program waits for Enter.
+	testsWaiting bool // The run is to show whether the program waits for Enter.
 	settlesSoon  bool // By these answers the board is still within a few steps.
 }
 
-// showsStopping reports whether the run is to show what the program does at a still board.
-func (s script) showsStopping() bool { return s.settlesSoon || (s.isOwn && s.answers != nil) }
+// testsStopping reports whether the run is to show what the program does at a still board.
+func (s script) testsStopping() bool { return s.settlesSoon || (s.isOwn && s.answers != nil) }
 
 // An answer is a line of a script, with the question at which life would read it.
 type answer struct {
@@ -78,10 +78,9 @@ func (a answer) String() string {
 func (s script) describeAnswers() string {
 	var typed []string
 	for _, a := range s.answers {
+		typed = append(typed, a.String())
 		if a.isBad {
-			typed = append(typed, a.String()+" (to be refused)")
-		} else {
-			typed = append(typed, a.String())
+			typed[len(typed)-1] += " (to be refused)"
 		}
 	}
 	return fmt.Sprintf("The answers were: %s.", quotable(strings.Join(typed, "; ")))
@@ -129,7 +128,7 @@ func (plan testPlan) ownScript(own namedScript) script {
 	if plan.told.given.knows(ruleTopic) {
 		s.answers = nil // The program need not be one of the course's at all.
 	}
-	s.showsWaiting = s.answers != nil
+	s.testsWaiting = s.answers != nil
 	return s
 }
 
@@ -150,7 +149,7 @@ func (plan testPlan) builtinScript(name string) script {
 	}
 	s := plan.scriptOf(namedScript{name: name, text: string(text)})
 	s.settlesSoon = settlesSoon
-	s.showsWaiting = name == "counts"
+	s.testsWaiting = name == "counts"
 	return s
 }
 
@@ -165,7 +164,9 @@ func (plan testPlan) scriptOf(named namedScript) script {
 			s.input = append([]byte(strings.TrimRightFunc(named.text, unicode.IsSpace)+"\n"), plan.enters()...)
 		}
 	}
-	s.lines = 1 + bytes.Count(bytes.TrimSuffix(s.input, []byte("\n")), []byte("\n"))
+	if len(s.input) > 0 {
+		s.lines = 1 + bytes.Count(s.input[:len(s.input)-1], []byte("\n"))
+	}
 
 	if plan.steps == noLastStep {
 		enters := s.lines - len(s.answers)

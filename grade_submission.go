@@ -1,8 +1,9 @@
 package main
 
-// Which files are one student's. However they were handed in, they become one set of files in memory.
+// From the arguments of -grade to submissions: which files are one student's, under their own names, unpacked,
+// spelled as the tools here expect, and with the one to start.
 //
-// Nobody may be lost here: each argument becomes a submission or a part of one, unless its name is a system's litter.
+// Each argument becomes a submission or a part of one, unless its name is a system's litter.
 
 import (
 	"bytes"
@@ -52,7 +53,7 @@ func handInsAmong(paths []string) []handIn {
 // split makes a hand-in of each program, if Canvas seems to have named several for one student. Other
 // names look just like Canvas's: cs101_2026_4410023_life.py and cs101_2026_4410077_life.py are two students.
 func (h handIn) split() []handIn {
-	if d, _ := parseDownload(h.paths[0]); d.canvasID == "" || len(h.paths) == 1 {
+	if canvasIDOf(h.paths[0]) == "" || len(h.paths) == 1 {
 		return []handIn{h}
 	}
 	var files []file
@@ -62,7 +63,7 @@ func (h handIn) split() []handIn {
 		set.addPath(path, filepath.Base(path))
 		files = append(files, append(set.files, file{name: filepath.Base(path), path: path})[0])
 	}
-	programs := separatePrograms(asSources(withOwnNames(files), true))
+	programs := separatePrograms(asOnThisSystem(withoutTxt(withOwnNames(files))))
 	if len(programs) < 2 {
 		return []handIn{h}
 	}
@@ -91,7 +92,7 @@ func separatePrograms(files []file) []file {
 	return keep(files, func(f file) bool {
 		hasItsName := func(other file) bool { return other.name == f.name }
 		if len(programs) > 0 {
-			return slices.ContainsFunc(programs, hasItsName) // Otherwise one would take the other's place.
+			return slices.ContainsFunc(programs, hasItsName) // Its namesake is a program too, even a broken one.
 		}
 		return !isDocument(f) && len(keep(files, hasItsName)) > 1 // They are in a language that -with can run.
 	})
@@ -105,7 +106,7 @@ type download struct {
 }
 
 var (
-	// Each of these names has two parts: the one that all of a student's files share, and the file's own.
+	// Each of these expressions has two groups: the part that all of a student's files share, and the file's own name.
 	downloadName = lazy(strings.Join([]string{
 		// Blackboard: Project 4_jdoe_attempt_2026-04-17-23-10-05_life.lisp, and a receipt with .txt for _life.lisp
 		`^(.+_attempt_\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`,
@@ -137,15 +138,16 @@ func parseDownload(path string) (d download, ok bool) {
 	return d, d.student != ""
 }
 
+func canvasIDOf(path string) string {
+	d, _ := parseDownload(path)
+	return d.canvasID
+}
+
 func isPlainName(name string) bool { return name != "." && filepath.IsLocal(name) }
 
 // withOwnNames takes a course system's names off a student's files, and puts the later ones last.
 func withOwnNames(files []file) []file {
-	idOf := func(f file) string {
-		d, _ := parseDownload(f.name)
-		return d.canvasID
-	}
-	slices.SortStableFunc(files, func(a, b file) int { return compareDigits(idOf(a), idOf(b)) })
+	slices.SortStableFunc(files, func(a, b file) int { return compareDigits(canvasIDOf(a.name), canvasIDOf(b.name)) })
 
 	var own []file
 	for _, f := range files {
@@ -168,12 +170,12 @@ func withOwnNames(files []file) []file {
 
 // A submission is what one student has handed in.
 type submission struct {
-	files     []file
-	operand   string // what -with calls it within a copy: its one file, or "." for the whole
-	wasPacked bool   // The files come from archives.
+	files       []file
+	nameForWith string // what -with calls it within a copy: its one file, or "." for the whole
+	wasPacked   bool   // The files come from archives.
 
-	main   file   // the file to start, once that is known
-	passed []file // the other programs that it was chosen from
+	main       file   // the file to start, once that is known
+	passedOver []file // the other programs that it was chosen from
 }
 
 func (h handIn) read() (submission, error) {
@@ -192,16 +194,21 @@ func (h handIn) read() (submission, error) {
 			return submission{}, err
 		}
 	}
-	files = asSources(files, h.program != "" || !slices.ContainsFunc(files, isSource))
-
-	if i := slices.IndexFunc(files, func(f file) bool { return h.program != "" && f.path == h.program }); i >= 0 {
-		s.main = files[i]
+	if h.program != "" || !slices.ContainsFunc(files, isSource) {
+		files = withoutTxt(files)
+	}
+	files = asOnThisSystem(files)
+	if h.program != "" {
+		// Canvas gives each file an id of its own. So in cs101_2026_4410023_board.py it
+		// is a student's, and that file counts before a classmate's of the same name.
+		files = append(files, keep(files, func(f file) bool { return canvasIDOf(f.path) == canvasIDOf(h.program) })...)
+		s.main = files[slices.IndexFunc(files, func(f file) bool { return f.path == h.program })]
 		files = append(files, s.main)
 	}
 	s.files = latestOfEachName(files)
-	s.operand = "."
+	s.nameForWith = "."
 	if s.wasPacked || !isFolder(h.paths[0]) {
-		s.operand = cmp.Or(s.main.name, loneProgramAmong(s.files))
+		s.nameForWith = cmp.Or(s.main.name, loneProgramAmong(s.files))
 	}
 	return s, nil
 }
@@ -264,7 +271,7 @@ func (s *submission) chooseProgram(name string) error {
 		return errors.New("it has no source in a known language, and nothing to execute")
 	default:
 		s.main, err = chooseAmong(programs)
-		s.passed = keep(candidates, func(f file) bool { return err == nil && f.name != s.main.name })
+		s.passedOver = keep(candidates, func(f file) bool { return err == nil && f.name != s.main.name })
 	}
 	switch {
 	case !errors.Is(err, errLooksLikeAClass):
@@ -277,10 +284,10 @@ func (s *submission) chooseProgram(name string) error {
 
 // describeChoice says which of several programs was started, or returns "" if there was only one.
 func (s submission) describeChoice() string {
-	if len(s.passed) == 0 {
+	if len(s.passedOver) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("ran %s, and not %s", namesOf([]file{s.main}), namesOf(s.passed))
+	return fmt.Sprintf("ran %s, and not %s", namesOf([]file{s.main}), namesOf(s.passedOver))
 }
 
 // isSeveralStudents is true of a course system's download as a whole.
@@ -296,51 +303,48 @@ func isSeveralStudents(files []file) bool {
 
 // Sources that were saved on Windows.
 
-// asSources makes files ready for the tools here. If asked, it takes off the .txt that Notepad adds to life.py.
-func asSources(files []file, withoutTxt bool) []file {
-	var ready []file
-	for _, f := range files {
-		plain := file{name: strings.TrimSuffix(f.name, filepath.Ext(f.name))}
-		isCode := isSource(plain) || hasEnding(plain.name, headerEndings()...)
-		if withoutTxt && hasEnding(f.name, ".txt") && isCode {
-			f.name = plain.name
+// withoutTxt takes off the .txt that Notepad adds to life.py.
+func withoutTxt(files []file) []file {
+	for i, f := range files {
+		plain := strings.TrimSuffix(f.name, filepath.Ext(f.name))
+		if hasEnding(f.name, ".txt") && isCode(file{name: plain}) {
+			files[i].name = plain
 		}
-		ready = append(ready, asOnThisSystem(f))
 	}
-	return ready
+	return files
 }
 
-// asOnThisSystem gives a source the line ends and the encoding that the tools here expect. A
+func isCode(f file) bool { return isSource(f) || hasEnding(f.name, headerEndings()...) }
+
+// asOnThisSystem gives the sources the line ends and the encoding that the tools here expect. A
 // carriage return ends no line for sh or for Lisp's ~ directive, and javac stops at a byte-order mark.
-func asOnThisSystem(f file) file {
-	isC := hasEnding(f.name, slices.Concat([]string{".c"}, cppEndings(), headerEndings())...)
-	if !isSource(f) && !isC {
-		return f
+func asOnThisSystem(files []file) []file {
+	for i, f := range files {
+		if !isCode(f) {
+			continue
+		}
+		text, _ := readText(bytes.NewReader(f.content)) // Reading from memory cannot fail.
+		switch {
+		case hasEnding(f.name, append(cAndCppEndings(), headerEndings()...)...):
+			text = withIntMain(text) // C takes any bytes, and may hold one in a char.
+		case !utf8.ValidString(text) && !namesItsEncoding().MatchString(text):
+			text = fromLatin1(text)
+		}
+		files[i].content = []byte(text)
 	}
-	text, _ := readText(bytes.NewReader(f.content)) // Reading from memory cannot fail.
-	if hasEnding(f.name, ".c") || hasEnding(f.name, cppEndings()...) {
-		text = withIntMain(text)
-	}
-	// C takes any bytes, and may hold one in a char.
-	if !isC && !utf8.ValidString(text) && !namesItsEncoding().MatchString(text) {
-		text = fromLatin1(text)
-	}
-	f.content = []byte(text)
-	return f
+	return files
 }
 
 var (
-	namesItsEncoding = lazy(`^(?:.*\n)?#.*coding[:=]`) // as Python allows
-	voidMain         = lazy(`(?m)^(\s*)void(\s+main\s*\()`)
+	namesItsEncoding = lazy(`^(?:.*\n)?#.*coding[:=]`)                // as Python allows
+	voidMain         = lazy(`(?ms)^\s*void\s+main\s*\(.*?(?:^\}|\z)`) // up to its closing brace
 	bareReturn       = lazy(`\breturn\s*;`)
 )
 
 // withIntMain mends Microsoft's "void main". Elsewhere that does not compile as C++,
 // and as C it ends with whatever status is lying about, which would count as a crash.
 func withIntMain(source string) string {
-	start := voidMain().FindStringIndex(source)
-	if start == nil || bareReturn().MatchString(source[start[0]:]) {
-		return source
-	}
-	return voidMain().ReplaceAllString(source, "${1}int$2")
+	return voidMain().ReplaceAllStringFunc(source, func(main string) string {
+		return bareReturn().ReplaceAllString(strings.Replace(main, "void", "int", 1), "return 0;")
+	})
 }

@@ -60,7 +60,7 @@ type capturing struct {
 	limit   int
 	full    chan struct{}   // closed when the first bytes have reached the limit
 	done    chan struct{}   // closed when the output has ended
-	printed chan<- struct{} // told of each write, unless it has been already
+	printed chan<- struct{} // wakes the typist at each write
 
 	total atomic.Int64 // how many bytes have come
 
@@ -159,11 +159,11 @@ type typist struct {
 
 	// Java looks for more input just after a read. So an answer is given this long to be
 	// taken: a twentieth of the time that the program took to read its first line, within a limit.
-	settling time.Duration
+	timeToTakeALine time.Duration
 }
 
-// attend begins to keep the output of a program that has been started, and to type its input.
-func (s streams) attend(what typing, outputLimit int, exited <-chan struct{}) *typist {
+// startTyping begins to keep the output of a program that has been started, and to type its input.
+func (s streams) startTyping(what typing, outputLimit int, exited <-chan struct{}) *typist {
 	s.stdout.writer.Close() // Now the output ends when the program's own copies are closed.
 	s.stderr.writer.Close()
 	printed := make(chan struct{}, 1)
@@ -208,7 +208,7 @@ func (t *typist) typeLines() []byte {
 		}
 		t.printedBefore = append(t.printedBefore, int(before.onStdout))
 		if typed == 0 {
-			t.settling = min(time.Since(began)/20, 10*time.Millisecond)
+			t.timeToTakeALine = min(time.Since(began)/20, 10*time.Millisecond)
 		}
 		if len(bytes.TrimSpace(line)) > 0 { // An answer gets a reply, but an Enter need not.
 			t.waitForOutput(before)
@@ -268,19 +268,17 @@ func (t *typist) waitForOutput(before outputSize) {
 			return
 		}
 	}
-	if t.settling >= time.Millisecond { // A shorter sleep would take about that long.
-		time.Sleep(t.settling)
+	if t.timeToTakeALine >= time.Millisecond { // A shorter sleep would take about that long.
+		time.Sleep(t.timeToTakeALine)
 	}
 }
 
 // pause waits until the program prints, which mostly means that it has read, but
 // no longer than given. It returns false if the program has exited.
 func (t *typist) pause(longest time.Duration) bool {
-	timer := time.NewTimer(longest)
-	defer timer.Stop()
 	select {
 	case <-t.printed:
-	case <-timer.C:
+	case <-time.After(longest):
 	case <-t.exited:
 		return false
 	}

@@ -337,6 +337,8 @@ func (s *madeUpStudent) pause(step int) {
 	switch {
 	case s.does("calls pause"):
 		fmt.Fprintln(s.stderr, "sh: 1: pause: not found")
+	case s.does("calls read"):
+		fmt.Fprintln(s.stderr, "sh: 1: read: arg count")
 	case step >= firstPause && !s.does("never waits"):
 		s.read(pausePrompt)
 	}
@@ -509,6 +511,7 @@ func TestWhatOtherStudentsLose(t *testing.T) {
 	cases := []struct{ habits, flags, loses, told string }{
 		{habits: "lets tiles collide, never waits, gives up", loses: "sample tiles enter"},
 		{habits: "wraps, never stops", loses: ruleTests + " stable", told: "goes on"},
+		{habits: "calls read", loses: "enter?"},
 		{habits: "wraps, quits at step 3", loses: ruleTests},
 		{habits: "fails at the end", loses: "stable", told: "wrong at step 1: crashed: NameError: pirnt\n"},
 		{habits: "keeps the old board", loses: ruleTests, told: "wrong at step 1: the board that it ends with"},
@@ -529,7 +532,7 @@ func TestWhatOtherStudentsLose(t *testing.T) {
 		{habits: "hangs at step 5"},
 		{habits: "hangs at step 4", loses: "stable"},
 		{habits: "garbles at step 6"},
-		{habits: "garbles at step 5", flags: "-steps 6", loses: noScore, told: "do not make a board"},
+		{habits: "garbles at step 5", loses: noScore, told: "do not make a board"},
 		{habits: "quits at step 50"},
 		{habits: "quits at step 49", loses: "stable"},
 		{habits: "quits at step 60, shows its start twice, numbers nothing"},
@@ -594,6 +597,7 @@ func TestTheSecondTryCounts(t *testing.T) {
 }
 
 func TestAStillBoardMayBeShownAFewTimes(t *testing.T) {
+	t.Parallel()
 	const block = "**.. **.. .... ...."
 	s := testPlan{steps: noLastStep}.ownScript(namedScript{text: "4\n2 3\n3\n1\n4\n"})
 	for times, want := range map[int]outcome{5: judgedRight, 6: judgedWrong} {
@@ -625,7 +629,7 @@ func TestTheGradersOwnScripts(t *testing.T) {
 		{habits: "stops only when all die", scripts: four, loses: "2"},
 		{habits: "fails at the end", scripts: []string{still, still + "\n"}, loses: "1"},
 		{habits: "fills the first cells", scripts: four, loses: "1 2 3 4"},
-		{habits: "never waits", scripts: []string{changing}, loses: "1", told: "does not wait"},
+		{habits: "waits only at step 9", scripts: []string{changing}, loses: "1", told: "does not wait"},
 		{habits: "lets tiles collide, counts from 1", scripts: []string{changing}, loses: "1", told: "but 60 were"},
 		{habits: "hides its start, numbers nothing", scripts: []string{changing}, told: "not tested: tiles"},
 		{habits: "wraps, draws in OX", scripts: []string{changing}, loses: "1", told: "matches: -wrap"},
@@ -639,6 +643,7 @@ func TestTheGradersOwnScripts(t *testing.T) {
 		{habits: "quits at step 20", flags: "-rule B13/S24", scripts: []string{changing}, loses: "1"},
 
 		{habits: "gives up", scripts: []string{far}, loses: "1", told: "distance 14 was not refused"},
+		{scripts: []string{changing, "", "ten\n10\n"}, loses: "2? 3?", told: "the script ends before"},
 		{habits: "is stuck", scripts: []string{far}, loses: noScore},
 		{habits: "places nothing, hides its start, never stops", scripts: []string{changing}, loses: "1?", told: "tests nothing"},
 		{scripts: []string{"8\n2 3\n3\n1\n0\n"}},
@@ -653,6 +658,7 @@ func TestTheGradersOwnScripts(t *testing.T) {
 }
 
 func TestATextbookProgramMayEndAfterFiveSteps(t *testing.T) {
+	t.Parallel()
 	for steps, loses := range map[int]string{0: noScore, 4: "enters", 5: ""} {
 		output := life("", "r-pentomino -auto -steps", strconv.Itoa(steps)).succeeds(t)
 		record := func(execution) (recording, error) { return recording{stdout: []byte(output), how: "ended"}, nil }
@@ -661,6 +667,7 @@ func TestATextbookProgramMayEndAfterFiveSteps(t *testing.T) {
 }
 
 func TestARunIsFollowedWhileTheTestsNeedIt(t *testing.T) {
+	t.Parallel()
 	const unknown = -1
 	cases := []struct {
 		script, habits string
@@ -669,7 +676,7 @@ func TestARunIsFollowedWhileTheTestsNeedIt(t *testing.T) {
 		{script: "conway", habits: "hangs at step 4", want: unknown},
 		{script: "conway", habits: "hangs at step 5", want: timeForMoreSteps},
 		{script: "counts", habits: "hangs at step 50", want: 0},
-		{script: "conway", habits: "wraps, hangs at step 1", want: timeForEvidence},
+		{script: "conway", habits: "wraps, hangs at step 1", want: timeToFindTheCause},
 		{script: "counts", habits: "wraps, hangs at step 1", want: unknown},
 		{script: "conway", habits: "shows an empty board first, numbers nothing, hangs at step 0", want: unknown},
 		{script: "stable", habits: "never stops, hangs at step 5", want: unknown},
@@ -690,6 +697,7 @@ func TestARunIsFollowedWhileTheTestsNeedIt(t *testing.T) {
 }
 
 func TestTheChanceOfRuns(t *testing.T) {
+	t.Parallel()
 	// Of the 56 orders of 3 live and 5 dead cells, 2 have two runs, 6 have three, and 4 have seven.
 	for runs, orders := range map[int]float64{2: 2, 3: 8, 7: 4} {
 		if got := 56 * chanceOfStreaks(runs, 3, 5); math.Abs(got-orders) > 1e-9 {
@@ -723,7 +731,7 @@ func graded(t *testing.T, flags string, more ...string) result {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), longestJudging)
 	defer cancel()
-	if checkConfining() != nil {
+	if !machineCanConfine() {
 		flags = "-trust " + flags
 	}
 	args := append(strings.Fields("-grade "+flags), more...)
@@ -733,6 +741,13 @@ func graded(t *testing.T, flags string, more ...string) result {
 		t.Fatalf("%q had not ended after %v", args, longestJudging)
 	}
 	return result{status: status, out: out.String(), err: errs.String()}
+}
+
+// machineCanConfine is false only for want of Linux or of Landlock. If confining fails in any other way, so must the
+// tests. And if this is false by a fault of ours, those in grade_confine_test.go fail, which ask the kernel.
+func machineCanConfine() bool {
+	err := checkConfining()
+	return err == nil || !containsAny(err.Error(), "needs Linux", "has no Landlock", "no filter for")
 }
 
 // gradeStudents runs -grade on one student for each list of habits.
@@ -773,8 +788,8 @@ func TestProgramsRunAsAtATerminal(t *testing.T) {
 	for _, habits := range students[:fewerIfShort(len(students), 2)] {
 		t.Run(habits, func(t *testing.T) {
 			t.Parallel()
-			r, names := gradeStudents(t, "-timeout 1h", habits)
-			sameText(t, "-grade", r.succeeds(t), names[0]+": 7 of 7\n")
+			r, names := gradeStudents(t, "-timeout 1h -answers examples/grading/counts.txt", habits)
+			r.scored(t, names[0], "1 of 1", judgedRight)
 		})
 	}
 	t.Run("life itself", func(t *testing.T) {
@@ -811,6 +826,7 @@ func TestScoresComeInTheOrderGiven(t *testing.T) {
 }
 
 func TestAChildEndsWithItsProgram(t *testing.T) {
+	t.Parallel()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -836,11 +852,13 @@ func TestAChildEndsWithItsProgram(t *testing.T) {
 }
 
 func TestScriptsMayBeNamedWithAWildcard(t *testing.T) {
+	t.Parallel()
 	r, _ := gradeStudents(t, "-csv -answers "+filepath.FromSlash("examples/grading/co*.txt"), "1")
 	contains(t, r.succeeds(t), "program,passed,tests,conway,counts\n")
 }
 
 func TestABatchFileRunsOrIsRefused(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "windows" {
 		t.Skip("only Windows runs batch files")
 	}
@@ -861,6 +879,7 @@ func TestABatchFileRunsOrIsRefused(t *testing.T) {
 }
 
 func TestWhatWasNotJudgedIsNoScore(t *testing.T) {
+	t.Parallel()
 	report := t.TempDir()
 	graded(t, "-report", report, "absent")
 	results := flatten(contentOf(t, reportFile(t, report, "results.json")))
@@ -880,6 +899,7 @@ func TestAProgramIsStoppedAtItsLimits(t *testing.T) {
 }
 
 func TestOnlyTheFirstFailureIsExplained(t *testing.T) {
+	t.Parallel()
 	r, _ := gradeStudents(t, "", "swaps")
 	failures := strings.Count(r.out, ": wrong at")
 	explanations := strings.Count(r.out, "\n    matches: ")
@@ -889,6 +909,7 @@ func TestOnlyTheFirstFailureIsExplained(t *testing.T) {
 }
 
 func TestProgramsThatCannotBeJudged(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, flags, program string }{
 		{name: "no such file", program: "absent"},
 		{name: "only in PATH", program: "go"},
@@ -913,6 +934,7 @@ func TestAStudentsFileIsNeverAnOption(t *testing.T) {
 }
 
 func TestTheGradebook(t *testing.T) {
+	t.Parallel()
 	const heading = "program,passed,tests,sample,conway,counts,distance,stable,tiles,enter\n"
 	r, names := gradeStudents(t, "-csv", "", "takes any distance")
 	sameText(t, "-csv", r.out, heading+names[0]+",7,7"+strings.Repeat(",ok", 7)+"\n"+names[1]+",6,7,wrong"+strings.Repeat(",ok", 6)+"\n")
@@ -932,6 +954,7 @@ func TestTheGradebook(t *testing.T) {
 }
 
 func TestTheGradersOwnScript(t *testing.T) {
+	t.Parallel()
 	// With -with, this program's last argument is a pattern, which makes it the textbook's.
 	const gun = "examples/patterns/gosper-gun.cells"
 	eightEnters := tempFile(t, "enters.txt", strings.Repeat("\n", 8))
@@ -994,6 +1017,7 @@ func TestARuleAloneIsATestOfEnters(t *testing.T) {
 }
 
 func TestBadCommandLinesForGrading(t *testing.T) {
+	t.Parallel()
 	twins := folderOf(t, files{"a.txt": "", "A.in": ""})
 	cases := []struct {
 		name string
@@ -1080,32 +1104,25 @@ const (
 
 func TestALoneSourceFileInEachLanguage(t *testing.T) {
 	t.Parallel()
+	// A compiler takes long, so each source has as many habits as go together.
 	sources := files{
-		"a b.py":             "print('hello', end='')",
-		"-a.c":               cSaysHello,
-		"a.CPP":              "#include <iostream>\nint main() { std::cout << \"hello\"; }\n",
-		"late_123_Life.java": "package cs101;\npublic " + javaSaysHello,
-		"LIFE.C":             "int class;\n" + cSaysHello,
-		"latin1.java":        "// Jos\xe9\n" + javaSaysHello,
-		"commented.java":     "/* was:\npublic class Old {}\n*/\npublic " + javaSaysHello,
-		"_late.go":           goSaysHello,
-		"a.js":               "process.stdout.write('hello')",
-		"a.lisp":             `(princ "hello")`,
-		"a.sh":               "printf hello",
-		"crlf.sh":            "if true; then\r\nprintf hello\r\nfi\r\n",
-		"latin1.py":          "# Jos\xe9\nprint('hello', end='')",
-		"bom.java":           bom + javaSaysHello,
-		"utf16.cpp":          spellings(cSaysHello)["UTF-16LE"],
-		"crlf.cl":            bom + "(format t \"hel~\r\n  lo\")\r\n",
-		"a.mjs":              "import {stdout} from 'process'; stdout.write('hello')",
-		"nested.java":        "class Life {\npublic static class Cell {}\n" + strings.TrimPrefix(javaSaysHello, "class Life {"),
-		"math.c":             "#include <math.h>\nvolatile double x = 2;\ndouble f(void) { return cbrt(x); }\n" + cSaysHello,
-		"twenty.cxx":         "#include <set>\nbool has = std::set<int>{1}.contains(1);\n" + cSaysHello,
-		"fourteen.cc":        "#include <string>\nusing namespace std;\nint size;\nint f() { return size; }\n" + cSaysHello,
-		"void.cpp":           "#include <stdio.h>\nvoid main() { printf(\"hello\"); }\n",
-		"cp1252.py":          "# coding: cp1252\n# \xc1lvaro\nprint('hello', end='')",
-		"test.go":            goSaysHello,
-		"defines.lisp":       `(defun say (x) (princ x)) #| (defun other ()) |# (defun greet (&optional (x "hello")) (say x))`,
+		"a b.py":    "# Jos\xe9\nprint('hello', end='')",
+		"cp1252.py": "# coding: cp1252\n# \xc1lvaro\nprint('hello', end='')",
+		"-a.c":      "#include <math.h>\nvolatile double x = 2;\ndouble f(void) { return cbrt(x); }\n" + cSaysHello,
+		"void.c":    "#include <stdio.h>\nvoid show(void);\nvoid main() {\nshow();\nreturn;\n}\nvoid show(void) { printf(\"hello\"); return; }",
+		"LIFE.C":    "int class;\n" + cSaysHello,
+		"utf16.CPP": spellings("#include <cstdio>\nvoid main() { delete new int; printf(\"hello\"); }\n")["UTF-16LE"],
+		"new.cxx":   "#if __cplusplus <= 201703\n#error\n#endif\n" + cSaysHello,
+		"old.cc":    "#if __cplusplus >= 201703\n#error\n#endif\n" + cSaysHello,
+		"late_123_Life.java": bom + "// Jos\xe9\npackage cs101;\n/* was:\npublic class Old {}\n*/\n" +
+			strings.Replace("public "+javaSaysHello, "{", "{\npublic static class Cell {}\n", 1),
+		"_late_test.go": goSaysHello,
+		"a.js":          "process.stdout.write('hello')",
+		"a.mjs":         "import {stdout} from 'process'; stdout.write('hello')",
+		"a.lisp":        `(princ "hello")`,
+		"crlf.cl":       bom + "(format t \"hel~\r\n  lo\")\r\n",
+		"defines.lisp":  `(defun say (x) (princ x)) #| (defun other ()) |# (defun greet (&optional (x "hello")) (say x))`,
+		"crlf.sh":       "if true; then\r\nprintf hello\r\nfi\r\n",
 	}
 	for name, text := range sources {
 		t.Run(name, func(t *testing.T) {
@@ -1117,6 +1134,40 @@ func TestALoneSourceFileInEachLanguage(t *testing.T) {
 				t.Errorf("the student's folder now has %v", left)
 			}
 		})
+	}
+}
+
+func TestWhichFileIsTheProgram(t *testing.T) {
+	t.Parallel()
+	cases := []struct {
+		contents     files
+		main, passed string
+	}{
+		{contents: files{"a.sh": "", "Life.sh": "", "__MACOSX/life.sh": ""}, main: "Life.sh", passed: "a.sh"},
+		{contents: files{"life.py": "", "main.py": ""}, main: "main.py", passed: "life.py"},
+		{contents: files{"life.py": "", "ui.py": "from life import hi", "test_ui.py": ""}, main: "ui.py"},
+		{contents: files{"a.py": "", "latest.py": "import a", "mytests.py": "import unittest, latest"}, main: "latest.py"},
+		{contents: files{"test.sh": "source life.sh", "life.sh": ""}, main: "life.sh"},
+		{contents: files{"a.py": "", "e/pyvenv.cfg": "", "e/bin/main.py": "import a"}, main: "a.py"},
+		{contents: files{"bin/a.py": "", "README": ""}, main: "bin/a.py"},
+		{contents: files{"a.py": "", "pyvenv.cfg": "", "lib/site-packages/main.py": "import a"}, main: "a.py"},
+		{contents: files{"run.py": "from model import board", "model/board.py": ""}, main: "run.py"},
+		{contents: files{"first/main.py": "", "p4.py": ""}, main: "p4.py", passed: "first/main.py"},
+		{contents: files{"p/Life.java": javaSaysHello, "p/Cell.java": "class Cell {}"}, main: "Life.java"},
+		{contents: files{"life.py": "", "main.py": "'''\nfrom life to death\n'''"}, main: "main.py", passed: "life.py"},
+		{
+			contents: files{"Life.java": javaSaysHello, "Main.java": javaSaysHello + "\nObject o = new Life();"},
+			main:     "Main.java", passed: "Life.java",
+		},
+		{contents: files{"p4.py": "", "life.py.txt": ""}, main: "p4.py"},
+		{contents: files{"p4.zip": zipOf(t, files{"a.py": ""}), "test_a.py": ""}, main: "a.py"},
+	}
+	for _, c := range cases {
+		s, err := handIn{paths: []string{folderOf(t, c.contents)}}.read()
+		if err := errors.Join(err, s.chooseProgram("a")); err != nil {
+			t.Errorf("%v: %v", c.contents, err)
+		}
+		sameText(t, fmt.Sprint(c.contents), filepath.ToSlash(s.main.name)+" "+namesOf(s.passedOver), c.main+" "+c.passed)
 	}
 }
 
@@ -1137,25 +1188,8 @@ func TestAFolderIsOneProgram(t *testing.T) {
 			contents: files{"a.c": "#include \"b.c\"\n" + callsGreet, "b.c": definesGreet},
 		},
 		{
-			name: "a class with main among others", language: ".java",
-			contents: files{"p/Life.java": "package p;\n" + javaSaysHello, "p/Cell.java": "package p;\nclass Cell {}"},
-		},
-		{name: "beside its tests", language: ".go", contents: files{"a.go": goSaysHello, "a_test.go": goSaysHello}},
-		{
-			name: "the script named life", language: ".sh",
-			contents: files{"a.sh": "exit 1", "Life.sh": "printf hello", "__MACOSX/life.sh": "exit 1"},
-		},
-		{
 			name: "the script that no other loads, in its own folder", language: ".sh",
 			contents: files{"README": "", "hw/run.sh": "source life.sh", "hw/life.sh": "cat start", "hw/start": "hello"},
-		},
-		{
-			name: "a module named life", language: ".py",
-			contents: files{"life.py": "hi = 'hello'", "ui.py": "from life import hi\nprint(hi, end='')", "test_ui.py": ""},
-		},
-		{
-			name: "beside a virtual environment", language: ".py",
-			contents: files{"a.py": "print('hello', end='')", "e/pyvenv.cfg": "", "e/bin/main.py": "import a"},
 		},
 		{
 			name: "headers and an old copy", language: ".c",
@@ -1175,36 +1209,21 @@ func TestAFolderIsOneProgram(t *testing.T) {
 				"include/g.h": "", "archive/g.h": "#error stale", "archive/setup.c": definesGreet, "lib/a_win.c": "#error Windows",
 			},
 		},
-		{
-			name: "a program beside the parts of a virtual environment", language: ".py",
-			contents: files{"a.py": "print('hello', end='')", "pyvenv.cfg": "", "lib/site-packages/main.py": "import a"},
-		},
-		{
-			name: "modules from packages", language: ".py",
-			contents: files{
-				"run.py": "from model import board\nfrom view import screen\n", "model/board.py": "",
-				"view/screen.py": "print('hello', end='')",
-			},
-		},
-		{
-			name: "a resource, a home and a temporary file", language: ".java",
-			contents: files{
-				"src/Life.java": `class Life { public static void main(String[] a) throws Exception {
-					java.io.File.createTempFile("life", "");
-					new java.io.FileWriter(System.getProperty("user.home") + "/log");
-					Life.class.getResourceAsStream("title").transferTo(System.out); System.out.flush(); } }`,
-				"src/title": "hello", "README": "",
-			},
-		},
 		{name: "C as C++", language: ".cpp", contents: files{"a.cpp": callsGreet, "b.c": definesGreet}},
 		{
 			name: "a program named test", language: ".c",
 			contents: files{"test.c": callsGreet, "b.c": definesGreet},
 		},
 		{
-			name: "Maven's layout", language: ".java",
+			name: "Maven's layout, with a resource, a home and a temporary file", language: ".java",
 			contents: files{
-				"src/main/java/p/Life.java":     "package p;\nclass Uses { q.Cell c; }\n" + javaSaysHello,
+				"src/main/java/p/Life.java": `package p;
+					class Uses { q.Cell c; }
+					class Life { public static void main(String[] a) throws Exception {
+						java.io.File.createTempFile("life", "");
+						new java.io.FileWriter(System.getProperty("user.home") + "/log");
+						System.out.print(new java.util.Scanner(Life.class.getResourceAsStream("title")).next()); } }`,
+				"src/main/java/p/title":         "hello",
 				"src/main/java/q/Cell.java":     "package q;\npublic class Cell {}",
 				"src/main/java/p/Unused.java":   "not Java",
 				"src/test/java/p/LifeTest.java": "import org.junit.Test;\nclass LifeTest {}",
@@ -1222,16 +1241,15 @@ func TestAFolderIsOneProgram(t *testing.T) {
 			},
 		},
 		{
-			name: "no module", language: ".go",
-			contents: files{"a.go": goSaysHello + "var _ = f\n", "b.go": "package main\nfunc f() { for range 3 {} }\n"},
+			name: "no module, beside its tests and another program", language: ".go",
+			contents: files{
+				"main.go": goSaysHello + "var _ = f\n", "b.go": "package main\nfunc f() { for range 3 {} }\n",
+				"a_test.go": goSaysHello, "other.go": goSaysHello,
+			},
 		},
 		{
 			name: "a function from another file", language: ".lisp",
 			contents: files{"p/ui.lisp": `(load "rules") (defun play () (say))`, "p/rules.lisp": `(defun say () (princ "hello"))`},
-		},
-		{
-			name: "a script that its tests import", language: ".sh",
-			contents: files{"test.sh": "source life.sh", "life.sh": "printf hello"},
 		},
 		{
 			name: "each run has a fresh copy", language: ".sh",
@@ -1265,7 +1283,7 @@ func TestWhyThereIsNoScore(t *testing.T) {
 		},
 		{
 			name: "a mistake in C++20", language: ".cpp",
-			contents: files{"a.cpp": "#include <set>\nbool b = std::set<int>{}.contains(1);\nint main() { oops; }\n"},
+			contents: files{"a.cpp": "consteval int one() { return 1; }\n\nint main() { oops; }\n"},
 			told:     "not judged: does not compile: ./a.cpp:3:",
 		},
 		{
@@ -1352,6 +1370,7 @@ func TestABrokenCompilerIsNoFaultOfTheStudents(t *testing.T) {
 }
 
 func TestAFileIsExecutedForWhatItIs(t *testing.T) {
+	t.Parallel()
 	skipWithoutToolFor(t, ".sh")
 	sameText(t, "a download", outputOf(t, tempFile(t, "life", "#!/bin/sh\nprintf hello")), "hello")
 	essay := tempFile(t, "essay.txt", "Life is a game.")
@@ -1377,6 +1396,7 @@ func TestCLISPIsTriedIfSBCLShowsNoStep(t *testing.T) {
 }
 
 func TestWhichLispFunctionIsCalled(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ text, want string }{
 		{text: "(defun ask () (read)) (DEFUN Play nil (ask) (play))", want: "play"},
 		{text: `(defun f () 1) ; (g)` + "\n" + `(defun g () (mapc #'f "(g)" #\( ))`, want: "g"},
@@ -1388,7 +1408,7 @@ func TestWhichLispFunctionIsCalled(t *testing.T) {
 	}
 	for _, c := range cases {
 		main := file{name: "a.lisp", content: []byte(c.text)}
-		called, err := callingLisp(main, []file{main})
+		called, err := withLispCall(main, []file{main})
 		if (err != nil) != (c.want == "") {
 			t.Errorf("%s: the error is %v", c.text, err)
 		} else if err == nil {
@@ -1565,6 +1585,7 @@ func handInAtRandom(t *testing.T, random *rand.Rand, download files, n int) {
 }
 
 func TestAChoiceAmongProgramsIsTold(t *testing.T) {
+	t.Parallel()
 	skipWithoutToolFor(t, ".sh")
 	const attempt = "P4_doe_attempt_2026-04-17-23-10-05"
 	const choice = "ran life.sh, and not life (1).sh, old.zip\n"
@@ -1579,9 +1600,23 @@ func TestAChoiceAmongProgramsIsTold(t *testing.T) {
 }
 
 func TestLookalikesInAnotherLanguageAreTwoStudents(t *testing.T) {
+	t.Parallel()
 	folder := folderOf(t, files{"cs_2026_4410023_a.student": "", "cs_2026_4410077_a.student": "wraps"})
 	r := graded(t, "-csv -answers examples/grading/counts.txt -with", ownBinary(t), filepath.Join(folder, "*"))
 	contains(t, r.out, "4410023_a.student,1,1,ok\n", "4410077_a.student,0,1,wrong\n")
+}
+
+func TestALookalikeKeepsItsOwnHelpers(t *testing.T) {
+	t.Parallel()
+	folder := folderOf(t, files{
+		"cs_2026_4410023_main.py": "import board", "cs_2026_4410023_board.py": "first",
+		"cs_2026_4410077_main.py": "import board ", "cs_2026_4410077_board.py": "second",
+	})
+	var got []string
+	for _, h := range handInsAmong(entriesOf(folder)) {
+		got = append(got, filesOf(t, h))
+	}
+	sameText(t, "the students", strings.Join(got, "\n"), "board.py=first main.py=import board\nboard.py=second main.py=import board ")
 }
 
 func TestArchivesThatCannotBeGraded(t *testing.T) {
@@ -1625,7 +1660,7 @@ func FuzzSubmissions(f *testing.F) {
 		given := file{name: name, content: []byte(content)}
 		fromZip, _ := contentsOf([]file{{name: "a.zip", content: given.content}})
 		fromTar, _ := contentsOf([]file{{name: "a.tgz", content: given.content}})
-		s := submission{files: asSources(slices.Concat(withOwnNames([]file{given}), fromZip, fromTar), true)}
+		s := submission{files: asOnThisSystem(withoutTxt(slices.Concat(withOwnNames([]file{given}), fromZip, fromTar)))}
 		for _, f := range s.files {
 			if !filepath.IsLocal(f.name) {
 				t.Errorf("a file is named %q", f.name)
@@ -1637,6 +1672,7 @@ func FuzzSubmissions(f *testing.F) {
 }
 
 func TestTheWordsOfWith(t *testing.T) {
+	t.Parallel()
 	here := "." + string(filepath.Separator)
 	cases := []struct {
 		with, name string
@@ -1692,6 +1728,7 @@ func TestClassmatesDoNotMeet(t *testing.T) {
 }
 
 func TestTheReasonForACrash(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, stdout, stderr, want string }{
 		{name: "no screen to clear", stdout: "Tiles:", stderr: "sh: 1: cls: not found\n", want: "Tiles:"},
 		{name: "only the output", stdout: "Size: \nToo large\nA d\nd A\n\n", want: "Too large"},
@@ -1711,6 +1748,7 @@ func TestTheReasonForACrash(t *testing.T) {
 }
 
 func TestWildcardsInEitherCase(t *testing.T) {
+	t.Parallel()
 	matches, err := filepath.Match(inEitherCase("lab [[]1]*.py"), "LAB [1] a.PY")
 	if !matches || err != nil {
 		t.Errorf("the name does not match (%v)", err)
@@ -1753,7 +1791,37 @@ func TestAReportKeepsTheEvidence(t *testing.T) {
 		`{ "name": "conway", "score": 1, "max_score": 1, "status": "passed", "output": "conway: ok`)
 }
 
+func TestAReportThatCannotBeWrittenIsAnError(t *testing.T) {
+	t.Parallel()
+	report := t.TempDir()
+	graded(t, "-report", report, "absent")
+	blocked := reportFile(t, report, "results.json")
+	if err := errors.Join(os.Remove(blocked), os.MkdirAll(filepath.Join(blocked, "full"), 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, graded(t, "-report", report, "absent").err, "\nlife: -report "+filepath.Dir(blocked)+": ")
+}
+
+func TestOutputThatIsCutOffIsNoEarlyEnd(t *testing.T) {
+	t.Parallel()
+	// The program has ended by the time that the watch returns, so its end and the limit are both there to be seen.
+	x := execution{
+		words:  []string{ownBinary(t), "r-pentomino", "-steps", "2", "-delay", "100ms"},
+		limits: limits{time: time.Hour, output: 3000, memory: maxMemory},
+		watch: func([]byte) (time.Duration, bool) {
+			time.Sleep(300 * time.Millisecond)
+			return 0, false
+		},
+	}
+	for range 2 {
+		if r, err := x.run(context.Background()); err != nil || r.end != passedALimit || !strings.Contains(r.how, "too much") {
+			t.Errorf("it %s (%v)", r.how, err)
+		}
+	}
+}
+
 func TestEachProgramHasASafeFolderOfItsOwnInAReport(t *testing.T) {
+	t.Parallel()
 	top := t.TempDir()
 	report := filepath.Join(top, "report")
 	programs := []string{"a/life", "a_life", "A/life", "../../up", "..", "-x\x1b", strings.Repeat("é", 300)}

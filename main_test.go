@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 	isTestFlag := func(arg string) bool { return strings.HasPrefix(arg, "-test.") }
 	switch {
 	case slices.ContainsFunc(os.Args, isTestFlag):
-		os.Setenv("GORACE", "atexit_sleep_ms=0") // With -race, each process would linger for a second.
+		os.Setenv("GORACE", "atexit_sleep_ms=0")                       // With -race, each process would linger for a second.
+		flag.Set("test.parallel", fmt.Sprint(3*runtime.GOMAXPROCS(0))) // Many tests only wait, for a process or a delay.
 		flag.Parse()
 		if !lifeGoIsUnchanged() {
 			// The other tests would wait long for boards that never come, and say nothing more.
@@ -327,6 +328,7 @@ func shell(t *testing.T, command string) string {
 
 // TestExamples runs each line "COMMAND > GOLDEN" of the examples' README.
 func TestExamples(t *testing.T) {
+	t.Parallel()
 	unused, _ := filepath.Glob("examples/goldens/*.golden")
 	for _, line := range strings.Split(contentOf(t, "examples/README.md"), "\n") {
 		command, golden, ok := strings.Cut(strings.TrimSpace(line), " > ")
@@ -352,6 +354,7 @@ func TestExamples(t *testing.T) {
 // The command line.
 
 func TestBadValuesOfFlags(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ flag, value, reason string }{
 		{flag: "-size", value: "0", reason: "size must be from 1 to 16384"},
 		{flag: "-size", value: "5x", reason: "not a whole number"},
@@ -393,6 +396,7 @@ func TestBadValuesOfFlags(t *testing.T) {
 }
 
 func TestBadCommandLines(t *testing.T) {
+	t.Parallel()
 	_, notFound := os.Open("none.txt") // Each system has its own words for this.
 	cases := []struct{ args, want string }{
 		{args: "-nonsense", want: "flag provided but not defined: -nonsense (life -h lists the flags)"},
@@ -471,6 +475,7 @@ func TestBadCommandLines(t *testing.T) {
 }
 
 func TestFlagSpellings(t *testing.T) {
+	t.Parallel()
 	want := life("", "-size 10 -steps 10 -auto glider").succeeds(t)
 	for _, args := range []string{
 		"glider --size=010 --steps 010 -auto",
@@ -484,11 +489,13 @@ func TestFlagSpellings(t *testing.T) {
 }
 
 func TestAModesSwitchThatIsFalseIsAsIfAbsent(t *testing.T) {
+	t.Parallel()
 	want := life("", "block -steps 0").succeeds(t)
 	sameText(t, "the output", life("", "-check=false -grade -grade=false block -steps 0").succeeds(t), want)
 }
 
 func TestFlagBeatsRuleBeatsFile(t *testing.T) {
+	t.Parallel()
 	file := tempFile(t, "in.rle", "x = 1, y = 1, rule = B1/S1V:T7,5\no!")
 	cases := []struct{ flags, rule string }{
 		{flags: "", rule: "B1/S1V:T7,5"},
@@ -512,12 +519,14 @@ func TestFlagBeatsRuleBeatsFile(t *testing.T) {
 }
 
 func TestAFilesOversizedGridIsIgnoredOnTheEndlessPlane(t *testing.T) {
+	t.Parallel()
 	const wholeBoard = "A d\nd A\n"
 	out := life("#r B3/S23:P99999\n"+wholeBoard, "- -edges none -steps 0 -style tiles").succeeds(t)
 	sameText(t, "the output", out, "Step 0:\n"+wholeBoard)
 }
 
 func TestHelpNamesEveryFlag(t *testing.T) {
+	t.Parallel()
 	help := life("", "-h").succeeds(t)
 	defined := 0
 	defineFlags(new(command), new(worldOptions)).VisitAll(func(f *flag.Flag) {
@@ -532,10 +541,12 @@ func TestHelpNamesEveryFlag(t *testing.T) {
 }
 
 func TestVersionIgnoresTheOtherArguments(t *testing.T) {
+	t.Parallel()
 	sameText(t, "-version", life("", "glider -version").succeeds(t), "life "+version+"\n")
 }
 
 func TestOnlyStarAndQuestionMarkAreWildcards(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	inFolder := func(names ...string) []string {
 		var paths []string
@@ -573,6 +584,7 @@ func TestOnlyStarAndQuestionMarkAreWildcards(t *testing.T) {
 }
 
 func TestAWildcardLeavesOutHiddenFolders(t *testing.T) {
+	t.Parallel()
 	class := t.TempDir()
 	for _, folder := range []string{".git/life", "ann/life"} {
 		if err := os.MkdirAll(filepath.Join(class, folder), 0o755); err != nil {
@@ -586,6 +598,7 @@ func TestAWildcardLeavesOutHiddenFolders(t *testing.T) {
 }
 
 func TestTheNullDeviceIsNoTerminal(t *testing.T) {
+	t.Parallel()
 	null, err := os.Open(os.DevNull)
 	if err != nil {
 		t.Fatal(err)
@@ -602,6 +615,7 @@ func TestTheNullDeviceIsNoTerminal(t *testing.T) {
 const savedBlock = "2o$"
 
 func TestFailedOutputEndsTheRunAndStillSaves(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		failure error
 		want    result
@@ -623,6 +637,7 @@ func TestFailedOutputEndsTheRunAndStillSaves(t *testing.T) {
 }
 
 func TestCtrlCEndsABlockedReadOrWriteAndStillSaves(t *testing.T) {
+	t.Parallel()
 	for _, blocked := range []string{"read", "write"} {
 		t.Run(blocked, func(t *testing.T) {
 			ctx, cancel := context.WithCancelCause(context.Background())
@@ -662,6 +677,7 @@ func (c contextEndingOnceSaved) Err() error {
 }
 
 func TestCtrlCDuringTheSaveIsNotSwallowed(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "out.rle")
 	parent, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
@@ -675,6 +691,7 @@ func TestCtrlCDuringTheSaveIsNotSwallowed(t *testing.T) {
 }
 
 func TestAnEndlessLineEnds(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("reads 256 MiB")
 	}
@@ -683,6 +700,7 @@ func TestAnEndlessLineEnds(t *testing.T) {
 }
 
 func TestATranscriptOnStandardInputHasASizeLimit(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("reads 256 MiB")
 	}
@@ -714,6 +732,7 @@ func TestInOrderKeepsTheOrderOfJobsThatOverlap(t *testing.T) {
 }
 
 func TestInOrderGivesTheCauseOnceItsContextHasEnded(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancelCause(context.Background())
 	cause := interruption(syscall.SIGINT)
 	next, stop := inOrder(ctx, 1, func(context.Context, int) string {
@@ -794,6 +813,7 @@ func refusalOfAnswer(t *testing.T, q question, answer string) string {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	const vast = "999999999999999999999999"
 	cases := []struct {
 		question question
@@ -840,6 +860,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAnswersThatTheEdgesRuleOut(t *testing.T) {
+	t.Parallel()
 	out := life("9\n2\n3\n10\n2\n1\n5\n", "-edges klein").succeeds(t)
 	contains(t, out, distancePrompt+"10\n"+
 		"Error: greater than the dimensions of the board, re-enter: 2\n"+
@@ -850,6 +871,7 @@ func TestAnswersThatTheEdgesRuleOut(t *testing.T) {
 }
 
 func TestSpellingsOfAList(t *testing.T) {
+	t.Parallel()
 	lastStepWith := func(t *testing.T, survive string) string {
 		out := life("9\n"+survive+"\n3\n1\n40\n", "-seed 1 -final -steps 3").succeeds(t)
 		_, lastStep, _ := strings.Cut(out, "Step")
@@ -869,6 +891,7 @@ func TestSpellingsOfAList(t *testing.T) {
 }
 
 func TestCountsOutOfReachGetANote(t *testing.T) {
+	t.Parallel()
 	const note = "life: note: %s is out of reach, as a cell has at most %d neighbors%s\n"
 	const vast = "99999999999999999999"
 	typed := life("9\n23\n3 "+vast+"\n1\n30\n", "")
@@ -880,12 +903,14 @@ func TestCountsOutOfReachGetANote(t *testing.T) {
 }
 
 func TestInAScriptQIsABadAnswer(t *testing.T) {
+	t.Parallel()
 	r := life("q\n2\n2 3\n3\n1\n4\n", "")
 	contains(t, r.succeeds(t), "board: q\nError: not a whole number, re-enter: 2\n", "Step 0:")
 	sameText(t, "the notes", r.err, "")
 }
 
 func TestScriptsAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	// The first answer is refused and echoed. In UTF-16, its 𝟙 is a pair of surrogates.
 	script := "𝟙 é\n" + sampleScript + "\nnext\nq\n"
 	want := life(script, "-seed 5").succeeds(t)
@@ -901,6 +926,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestEachPromptIsShownBeforeItsAnswerIsRead(t *testing.T) {
+	t.Parallel()
 	for name, lineEnd := range map[string]string{"LF": "\n", "CR": "\r", "CRLF": "\r\n"} {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder
@@ -924,6 +950,7 @@ func TestEachPromptIsShownBeforeItsAnswerIsRead(t *testing.T) {
 }
 
 func TestEndOfInputAtAQuestion(t *testing.T) {
+	t.Parallel()
 	lines := strings.SplitAfter(sampleScript, "\n")
 	askedByLine := []question{askSize, askSurvive, askBirth, askDistance, askDistance, askTiles, askTiles}
 	for n, unanswered := range askedByLine {
@@ -938,6 +965,7 @@ func TestEndOfInputAtAQuestion(t *testing.T) {
 }
 
 func TestQuittingAtAPause(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, typed, echoed string }{
 		{name: "end of input", typed: "", echoed: ""},
 		{name: "Q", typed: "Q\n\n", echoed: "Q"},
@@ -954,6 +982,7 @@ func TestQuittingAtAPause(t *testing.T) {
 }
 
 func TestEndlessBadAnswersEnd(t *testing.T) {
+	t.Parallel()
 	life(strings.Repeat("\n", 999)+sampleScript, "").succeeds(t)
 
 	r := life(strings.Repeat("\n", 1000)+sampleScript, "")
@@ -964,6 +993,7 @@ func TestEndlessBadAnswersEnd(t *testing.T) {
 }
 
 func TestEcho(t *testing.T) {
+	t.Parallel()
 	// longSeven is a size of 7, made so many bytes long by leading zeros.
 	longSeven := func(length int) string { return strings.Repeat("0", length-1) + "7\n" }
 
@@ -989,6 +1019,7 @@ func TestEcho(t *testing.T) {
 }
 
 func TestFlagsAnswerQuestions(t *testing.T) {
+	t.Parallel()
 	out := life("4\n", "-rule B3/S23:P2").succeeds(t)
 	sameText(t, "-rule", out, tilesPrompt+"4\nStep 0:\nA A\nA A\n"+pausePrompt+"\n")
 
@@ -998,6 +1029,7 @@ func TestFlagsAnswerQuestions(t *testing.T) {
 }
 
 func TestHowARunEnds(t *testing.T) {
+	t.Parallel()
 	const (
 		flat       = "...\n***\n...\n"
 		upright    = ".*.\n.*.\n.*.\n"
@@ -1085,6 +1117,7 @@ func BenchmarkPipedDialogue(b *testing.B) {
 // The styles.
 
 func TestStyles(t *testing.T) {
+	t.Parallel()
 	live := picture("*.*. .**. *...")
 	colorB := picture("..*. ..*. ....")
 	const liveAsRLE = "x = 4, y = 3\nobo$b2o$o!"
@@ -1116,6 +1149,7 @@ func TestStyles(t *testing.T) {
 }
 
 func TestDisplayAtEveryAwkwardWidth(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		style           style
 		live, dead, gap string
@@ -1158,6 +1192,7 @@ func objectsOn(b *board, r rule) string {
 }
 
 func TestSplittingABoard(t *testing.T) {
+	t.Parallel()
 	pulsar := loaded(t, "", "pulsar -size 13")
 	block := picture(stillBlock)
 	onTorus := ruleOf("Life:T1")
@@ -1274,6 +1309,7 @@ func (o listedObject) checkedPhases(t *testing.T, r rule) []*board {
 }
 
 func TestEveryListedObjectRepeatsAloneAndIsListedOnce(t *testing.T) {
+	t.Parallel()
 	rules := []string{
 		"B3/S23:P40,20",
 		"B36/S23:T24",
@@ -1349,6 +1385,7 @@ func TestSearchIsTheSameOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestSearchesThatFindNothingSaySo(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ args, note string }{
 		{
 			args: "-find 5 -rule Seeds -steps 50",
@@ -1368,11 +1405,13 @@ func TestSearchesThatFindNothingSaySo(t *testing.T) {
 }
 
 func TestSearchesThatCannotStartAreRefused(t *testing.T) {
+	t.Parallel()
 	life("", "-find 5 -rule B03/S23").refused(t, "-find cannot search a rule with birth on 0: ")
 	life("", "-find 5 -size 3 -tiles 10").refusedExactly(t, "-tiles 10 is too many live tiles for a 3x3 board")
 }
 
 func TestAnInterruptedSearchPrintsWhatItHas(t *testing.T) {
+	t.Parallel()
 	args := []string{"-find", "999999999999", "-size", "12"}
 	// On a busy machine Ctrl-C may come before the first block, so each try waits longer.
 	for wait := 10 * time.Millisecond; wait < hangLimit/10; wait *= 2 {
@@ -1400,6 +1439,7 @@ func BenchmarkFind2000(b *testing.B) {
 // Identifying.
 
 func TestIdentify(t *testing.T) {
+	t.Parallel()
 	cases := []struct{ name, input, args, want, note string }{
 		{name: "a still life", args: "long-boat", want: "still life"},
 		{name: "an oscillator", args: "pulsar", want: "oscillator, period 3"},
@@ -1438,6 +1478,7 @@ func TestIdentify(t *testing.T) {
 }
 
 func TestWhatIdentifyRefuses(t *testing.T) {
+	t.Parallel()
 	for args, told := range map[string]string{
 		"":                        "-identify needs a pattern",
 		"block -size 9":           "-size is not used with -identify",
@@ -1451,6 +1492,7 @@ func TestWhatIdentifyRefuses(t *testing.T) {
 }
 
 func TestAShapeHasOneHashAnywhere(t *testing.T) {
+	t.Parallel()
 	random := seeded(19)
 	for range 100 {
 		b := soup(random, 70, 70)

@@ -57,10 +57,12 @@ type pattern struct {
 	damage   error // Reading stopped at this fault, unless a rule that is not supported explains it.
 
 	notes []string // warnings about a file that was read all the same
+
+	headLimit int // maxHeadBytes, unless a test has no time for that many
 }
 
 func newPattern() *pattern {
-	return &pattern{cells: newBoard(0, 0), colorB: newBoard(0, 0)}
+	return &pattern{cells: newBoard(0, 0), colorB: newBoard(0, 0), headLimit: maxHeadBytes}
 }
 
 func (p *pattern) setRule(text string, line int) {

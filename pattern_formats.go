@@ -147,7 +147,7 @@ const (
 // the file's rule.
 func (p *pattern) read(r io.Reader, m marks) error {
 	in := bufio.NewReaderSize(r, readBufferSize)
-	h, err := readHead(in)
+	h, err := readHead(in, p.headLimit)
 	p.setRule(h.rule, h.ruleLine)
 	p.endless = h.endless
 	if err != nil {
@@ -206,15 +206,15 @@ type head struct {
 }
 
 // readHead looks at each line once.
-func readHead(in *bufio.Reader) (*head, error) {
+func readHead(in *bufio.Reader, limit int) (*head, error) {
 	h := &head{}
 	var badHeader error // reported only if no good header follows
 	for !h.isCut {
 		start := len(h.text)
 		var readErr error
-		h.text, readErr = appendLine(h.text, in, maxHeadBytes)
+		h.text, readErr = appendLine(h.text, in, limit)
 		h.lines++
-		h.isCut = len(h.text) > maxHeadBytes
+		h.isCut = len(h.text) > limit
 		if readErr != nil && readErr != io.EOF && readErr != bufio.ErrBufferFull {
 			return h, readErr
 		}
@@ -697,10 +697,7 @@ func writeAndClose(file *os.File, write func(*bufio.Writer)) error {
 	const bufferSize = 64 << 10
 	w := bufio.NewWriterSize(file, bufferSize)
 	write(w)
-	writeErr := w.Flush() // The writer has kept any earlier error.
-	syncErr := file.Sync()
-	closeErr := file.Close()
-	return cmp.Or(writeErr, syncErr, closeErr)
+	return cmp.Or(w.Flush(), file.Sync(), file.Close()) // The writer has kept any earlier error.
 }
 
 const (

@@ -99,6 +99,7 @@ func gliderFiles() []patternFile {
 }
 
 func TestOneGliderInEverySpelling(t *testing.T) {
+	t.Parallel()
 	// Every run gets one Enter, and so shows two steps.
 	want := life("\n", "glider").succeeds(t)
 	playFile := func(t *testing.T, text string) string {
@@ -159,6 +160,7 @@ func wholeBoardFiles(b *board) []patternFile {
 }
 
 func TestGridsThatAreWholeBoards(t *testing.T) {
+	t.Parallel()
 	random := seeded(30)
 	for range randomPatternCount(12, 1) {
 		b := soup(random, pick(random, 3, 7, 10, 11, 65), pick(random, 3, 6, 10))
@@ -183,6 +185,7 @@ func TestGridsThatAreWholeBoards(t *testing.T) {
 const shapeWithMargins = "...... ..*... ..**.. .*..*. ...*.."
 
 func TestGridsInAnyTwoMarks(t *testing.T) {
+	t.Parallel()
 	shape := picture(shapeWithMargins)
 	want := pictureOf(loaded(t, draw(shape, "*", ".", ""), "-"))
 	for _, c := range []struct{ live, dead, gap string }{
@@ -213,6 +216,7 @@ func TestGridsInAnyTwoMarks(t *testing.T) {
 
 // A grid that floats does not give the size, and lands on the textbook's board.
 func TestGridsThatFloat(t *testing.T) {
+	t.Parallel()
 	shape := picture(shapeWithMargins)
 	const trimmedShape = ".*.. .**. *..* ..*."
 	for _, c := range []struct{ name, text, want string }{
@@ -270,6 +274,7 @@ func TestStartFiles(t *testing.T) {
 }
 
 func TestAWorldStaysWhereItIsDrawn(t *testing.T) {
+	t.Parallel()
 	world := paste(newBoard(80, 22), picture(glider), 5, 3)
 	stars := draw(world, "*", " ", "")
 	for _, file := range []patternFile{
@@ -287,6 +292,7 @@ func TestAWorldStaysWhereItIsDrawn(t *testing.T) {
 }
 
 func TestWhateverFinalPrintsReadsBackOrIsRefusedByName(t *testing.T) {
+	t.Parallel()
 	random := seeded(31)
 	for range randomPatternCount(40, 3) {
 		b := soup(random, pick(random, 1, 2, 7, 65), pick(random, 1, 2, 6))
@@ -320,6 +326,7 @@ func checkFinalReadsBack(t *testing.T, b *board, look style) {
 }
 
 func TestARuleInAComment(t *testing.T) {
+	t.Parallel()
 	const body = "b3o$o2bo$obo$2o!\n"
 	const args = "- -summary -steps 8"
 	highLife := life(body, args+" -rule HighLife").succeeds(t)
@@ -342,6 +349,7 @@ func TestARuleInAComment(t *testing.T) {
 }
 
 func TestRLEWithoutItsEndGetsANote(t *testing.T) {
+	t.Parallel()
 	const note = "life: note: standard input: the RLE has no ! at its end, so the file may be cut off\n"
 	sameText(t, "half a file", life("x = 4, y = 4\nb3o$o2bo$\n", "- -steps 0").err, note)
 	sameText(t, "a whole file", life("b3o$o2bo$obo$2o!\n", "- -steps 0").err, "")
@@ -360,6 +368,7 @@ func TestAGridLongerThanTheHeadIsReadWhole(t *testing.T) {
 }
 
 func TestBoxesAndPlacement(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, text, flags, want string }{
 		{name: "in the middle", text: "o!", flags: "-size 4x3", want: ".... ..*. ...."},
 		{name: "dots are a margin", text: "*..\n", flags: "-size 5x1", want: ".*..."},
@@ -390,6 +399,7 @@ func TestBoxesAndPlacement(t *testing.T) {
 }
 
 func TestTheBoardGrowsForALargePattern(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ header, wantGrid string }{
 		{header: "x = 80, y = 22", wantGrid: ":P80,22\n"},
 		{header: "x = 81, y = 1", wantGrid: ":P113,22\n"},
@@ -422,6 +432,7 @@ func checkPatternsAreRefused(t *testing.T, cases []badPattern) {
 }
 
 func TestBadFiles(t *testing.T) {
+	t.Parallel()
 	archive := gzipped("bo$2bo$3o!")
 	checkPatternsAreRefused(t, []badPattern{
 		{name: "empty", text: "", want: "it is empty"},
@@ -435,6 +446,7 @@ func TestBadFiles(t *testing.T) {
 }
 
 func TestBadRLE(t *testing.T) {
+	t.Parallel()
 	const header = "x = 3, y = 3\n"
 	checkPatternsAreRefused(t, []badPattern{
 		{name: "a stray mark", text: header + "bo$\n2b?o$3o!\n", want: "line 3: unexpected '?' at column 3,"},
@@ -467,6 +479,7 @@ func TestBadRLE(t *testing.T) {
 }
 
 func TestBadLifeFiles(t *testing.T) {
+	t.Parallel()
 	checkPatternsAreRefused(t, []badPattern{
 		{name: "too wide for a board", text: "#Life 1.06\n0 0\n16384 0\n", want: "line 3: the pattern is larger"},
 		{name: "too wide for the plane", text: "#Life 1.06\n0 0\n9000000000 0\n", want: "largest board"},
@@ -478,6 +491,7 @@ func TestBadLifeFiles(t *testing.T) {
 }
 
 func TestBadGrids(t *testing.T) {
+	t.Parallel()
 	manyEmptyLines := strings.Repeat("\n", 3*maxSide)
 	checkPatternsAreRefused(t, []badPattern{
 		{name: "one unknown mark, far down", text: manyEmptyLines + "?", want: "whether '?' is alive"},
@@ -487,14 +501,25 @@ func TestBadGrids(t *testing.T) {
 }
 
 func TestMoreStatesAreRefusedEvenUnderAnotherRule(t *testing.T) {
+	t.Parallel()
 	life("x = 1, y = 1, rule = /2/3\nA!", "- -rule Life").refused(t, "more than two states")
 }
 
-func TestEndlessInputIsRefused(t *testing.T) {
-	if testing.Short() {
-		t.Skip("reads 16 MiB for each case")
-	}
+func TestALongListOfCellsIsNoEndlessInput(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
+	const cells, width = maxIdleLines * 11 / 10, 1000
+	list := []byte("#Life 1.06\n")
+	for i := range cells {
+		list = fmt.Appendln(list, i%width, i/width)
+	}
+	sameText(t, "the list", life(string(list), "- -steps 0 -summary").succeeds(t), "Step 0: population 1100000\n")
+}
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	life(strings.Repeat("\x00", maxHeadBytes+1), "-").refused(t, "standard input: no header in the first 16 MiB")
 	for _, c := range []struct{ name, start, line string }{
 		{name: "yes", line: "y\n"},
 		{name: "empty lines", line: "\n"},
@@ -510,18 +535,18 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			// The input does end, far beyond where it should be refused, so that the test cannot hang.
-			input := strings.NewReader(c.start + strings.Repeat(c.line, 2*maxHeadBytes/len(c.line)))
-			var stderr strings.Builder
-			status := run(context.Background(), []string{"-"}, input, io.Discard, &stderr)
-			result{status: status, err: stderr.String()}.refused(t, "life: standard input: ")
-			if input.Len() == 0 {
-				t.Error("the input was read to its end")
+			input := strings.NewReader(c.start + strings.Repeat(c.line, 2*maxIdleLines))
+			p := newPattern()
+			p.headLimit = 64 << 10
+			if err := p.read(input, marks{}); err == nil || input.Len() == 0 {
+				t.Errorf("the error is %v, with %d bytes left", err, input.Len())
 			}
 		})
 	}
 }
 
 func TestInputOverALimitIsRefused(t *testing.T) {
+	t.Parallel()
 	const limit = 1000
 	for _, c := range []struct {
 		name string
@@ -567,6 +592,7 @@ func TestAnArchiveThatUnpacksBeyondTheLimitIsRefused(t *testing.T) {
 // The built-in patterns.
 
 func TestBuiltins(t *testing.T) {
+	t.Parallel()
 	list := "\n" + life("", "-list").succeeds(t)
 	for _, c := range []struct {
 		name, flags, want string
@@ -605,6 +631,7 @@ func TestBuiltins(t *testing.T) {
 }
 
 func TestANoteSaysThatAWallWasReached(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name, input, args string
 		isNoted           bool
@@ -632,6 +659,7 @@ func TestANoteSaysThatAWallWasReached(t *testing.T) {
 }
 
 func TestTheRimIsNoticedAtItsFirstStep(t *testing.T) {
+	t.Parallel()
 	random := seeded(20)
 	for range 200 {
 		r := randomRule(random, pick(random, 1, 2, 3), deadEdges)
@@ -653,6 +681,7 @@ func TestTheRimIsNoticedAtItsFirstStep(t *testing.T) {
 // A start of one's own.
 
 func TestAnswersThatContradictTheStartAreAskedAgain(t *testing.T) {
+	t.Parallel()
 	whole := tempFile(t, "whole.txt", "d A d d\nd A d d\nd A d d\n")
 	suffixed := tempFile(t, "a.rle", "x = 1, y = 3, rule = B2-a/S12:T4,3\no$o$o!")
 	cases := []struct{ name, start, flags, script, refusals, board string }{
@@ -691,6 +720,7 @@ func TestAnswersThatContradictTheStartAreAskedAgain(t *testing.T) {
 }
 
 func TestFlagsThatContradictTheStartAreRefusedBeforeAnyQuestion(t *testing.T) {
+	t.Parallel()
 	for args, told := range map[string]string{
 		"-start glider -size 2":                          "too small for the start pattern (3x3)",
 		"-start examples/sample-start.txt -rule Life:T9": "the start board is 10x10",
@@ -711,10 +741,12 @@ func TestFlagsThatContradictTheStartAreRefusedBeforeAnyQuestion(t *testing.T) {
 }
 
 func TestAnUnknownNamePointsToTheList(t *testing.T) {
+	t.Parallel()
 	life("", "glidr").refused(t, "glidr: no such file or built-in pattern", "-list")
 }
 
 func TestABuiltinMustFitTheBoard(t *testing.T) {
+	t.Parallel()
 	life("", "gosper-gun -size 10").refused(t, "the pattern is 36x9 and does not fit a 10x10 board")
 }
 
@@ -733,6 +765,7 @@ func enterEmptyFolder(t *testing.T) {
 }
 
 func TestAFileBeatsTheBuiltinOfItsName(t *testing.T) {
+	t.Parallel()
 	enterEmptyFolder(t)
 	if err := os.WriteFile("glider", []byte("*"), 0o644); err != nil {
 		t.Fatal(err)
@@ -741,6 +774,7 @@ func TestAFileBeatsTheBuiltinOfItsName(t *testing.T) {
 }
 
 func TestAFolderDoesNotHideTheBuiltinOfItsName(t *testing.T) {
+	t.Parallel()
 	enterEmptyFolder(t)
 	if err := os.Mkdir("glider", 0o755); err != nil {
 		t.Fatal(err)
@@ -751,6 +785,7 @@ func TestAFolderDoesNotHideTheBuiltinOfItsName(t *testing.T) {
 // Saving.
 
 func TestSavedBoardsComeBack(t *testing.T) {
+	t.Parallel()
 	random := seeded(9)
 	for range randomPatternCount(100, 4) {
 		b := soup(random, pick(random, 5, 63, 64, 65, 129, 300), pick(random, 1, 2, 64, 65))
@@ -796,6 +831,7 @@ func checkRLELines(t *testing.T, file string) {
 
 // To stop after 40 steps and go on for 20 must be the same as 60 steps at one go.
 func TestThePlaneAndTheColorsComeBack(t *testing.T) {
+	t.Parallel()
 	const shown = "-size 70x9 -until never -final -style tiles "
 	for _, world := range []string{
 		"-edges none -rule Life",
@@ -820,6 +856,7 @@ func TestThePlaneAndTheColorsComeBack(t *testing.T) {
 }
 
 func TestCellsFarApartAreSaved(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "far.rle")
 	life("#Life 1.06\n0 0\n900000000 2\n", "- -edges none -summary -steps 0 -save", path).succeeds(t)
 	const want = "#CXRLE Pos=-450000000,-1\n" +
@@ -833,12 +870,14 @@ func TestCellsFarApartAreSaved(t *testing.T) {
 }
 
 func TestColorsAreReadFromRLE(t *testing.T) {
+	t.Parallel()
 	got := life("BAo!", "- -rule Immigration -size 3 -final -style tiles").succeeds(t)
 	const want = "Step 3: population 3 (3 A, 0 B), repeats step 1 (period 2)\nd A d\nd A d\nd A d\n"
 	sameText(t, "a blinker", got, want)
 }
 
 func TestAGliderAtTheEndOfThePlaneIsSaved(t *testing.T) {
+	t.Parallel()
 	const leaving = "#CXRLE Pos=999999990,0\n#C edges: none\nx = 3, y = 3\nbo$2bo$3o!"
 	path := filepath.Join(t.TempDir(), "last.rle")
 	life(leaving, "- -summary -steps 999 -save", path).refused(t, " 1,000,000,000 ")
@@ -854,6 +893,7 @@ func checkNoTemporaryFiles(t *testing.T, folder string) {
 }
 
 func TestSavingLosesNothing(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("needs symlinks and Unix permissions")
 	}
@@ -907,6 +947,7 @@ func TestSavingLosesNothing(t *testing.T) {
 }
 
 func TestAFailedSaveChangesNothing(t *testing.T) {
+	t.Parallel()
 	target := tempFile(t, "target.rle", "old")
 	errDiskFull := errors.New("the disk is full")
 	fullDisk := writerFunc(func([]byte) (int, error) { return 0, errDiskFull })
@@ -926,6 +967,7 @@ func TestAFailedSaveChangesNothing(t *testing.T) {
 }
 
 func TestAFinishedFileIsKeptIfOnlyItsRenamingFails(t *testing.T) {
+	t.Parallel()
 	target := filepath.Join(t.TempDir(), "target.rle")
 	err := replaceFile(target, func(w *bufio.Writer) {
 		w.WriteString("all of it")
@@ -940,6 +982,7 @@ func TestAFinishedFileIsKeptIfOnlyItsRenamingFails(t *testing.T) {
 }
 
 func TestABoardWithoutCellsIsRefused(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"2x0", "2 0\n", "2,0\n\n\n", "Step 0:\n3 00\n"} {
 		life(text, "- -summary -steps 0").refused(t, "standard input: ")
 	}
@@ -1008,6 +1051,7 @@ func BenchmarkReadRLE(b *testing.B) {
 // Rules as text.
 
 func TestRuleStrings(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		written  string   // how the program writes the rule
 		alsoRead []string // mean the same
@@ -1051,6 +1095,7 @@ func TestRuleStrings(t *testing.T) {
 }
 
 func TestGridSuffixes(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ text, want string }{
 		{text: "Life:P80,22", want: "B3/S23:P80,22"},
 		{text: "B3/S23 : t30", want: "B3/S23:T30,30"},
@@ -1070,6 +1115,7 @@ func TestGridSuffixes(t *testing.T) {
 }
 
 func TestUnsupportedRulesAreRefusedByName(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		why   string
 		rules []string

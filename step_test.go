@@ -62,6 +62,7 @@ func engineAgrees(t *testing.T, e *engine, steps int) {
 }
 
 func TestShapesAndEdges(t *testing.T) {
+	t.Parallel()
 	// With birth on 1 alone, a single cell draws its own neighbors.
 	const (
 		dot    = "..... ..... ..*.. ..... ....."
@@ -93,6 +94,7 @@ func TestShapesAndEdges(t *testing.T) {
 func stepsPlainly(g *game) bool { return g.engine == nil }
 
 func TestOnlyGamesOfCourseSizeStepPlainly(t *testing.T) {
+	t.Parallel()
 	tests := []struct {
 		name, rule    string
 		width, height int
@@ -126,6 +128,7 @@ func TestOnlyGamesOfCourseSizeStepPlainly(t *testing.T) {
 }
 
 func TestTheEngineTakesOverWithoutLosingAStepOrARepeat(t *testing.T) {
+	t.Parallel()
 	// The glider is back at step 120, so the repeat spans the hand-over.
 	const side, period = 30, 4 * 30
 	r := ruleOf("Life:T1")
@@ -207,6 +210,7 @@ func TestNeighborhoodsLargerThanAPatchOrTheBoard(t *testing.T) {
 }
 
 func TestOneCellReachesPastTheNextPatchOfThePlane(t *testing.T) {
+	t.Parallel()
 	const distance = 150
 	for shape := range hex + 1 {
 		r := rule{birth: counts{{1, 1}}, distance: distance, shape: shape, edges: noEdges}
@@ -314,6 +318,7 @@ func TestSparseStartsUnderRandomRules(t *testing.T) {
 }
 
 func TestAnyNumberOfCoresAgrees(t *testing.T) {
+	t.Parallel()
 	skipIfShort(t)
 	random := seeded(4)
 	grids := []string{":T1", ":P1"}
@@ -330,6 +335,7 @@ func TestAnyNumberOfCoresAgrees(t *testing.T) {
 }
 
 func TestStepsAreSharedOnlyWhileThatPays(t *testing.T) {
+	t.Parallel()
 	const steps, alone = 10_000, time.Millisecond
 	cases := []struct {
 		name                    string
@@ -396,6 +402,7 @@ func TestABusySoupSpreadsOverAnEmptyBoard(t *testing.T) {
 // Upright, this blinker lies in one sector. Flat, it has a cell in the next, which so is empty at every other
 // step and asleep as well. The glider makes sectors as it goes, so that empty ones are freed again and again.
 func TestASectorThatIsEmptyAtEveryOtherStepIsKept(t *testing.T) {
+	t.Parallel()
 	const steps = 8000
 	for _, blinker := range []string{".*. .*. .*.", "... *** ..."} {
 		withGliderAt := func(corner int) *board {
@@ -417,6 +424,7 @@ func TestASectorThatIsEmptyAtEveryOtherStepIsKept(t *testing.T) {
 }
 
 func TestDistantCellsOnThePlaneStepAsIfAlone(t *testing.T) {
+	t.Parallel()
 	const steps, far = 3, 900_000_000
 	random := seeded(8)
 	for range 20 {
@@ -463,6 +471,7 @@ func TestAGliderLeavesNoMemoryBehind(t *testing.T) {
 }
 
 func TestThePlaneRefusesToOutgrowItsLimits(t *testing.T) {
+	t.Parallel()
 	skipIfShort(t)
 	scattered := newBoard(1, 1)
 	for i := range 500 {
@@ -544,6 +553,7 @@ func TestImmigration(t *testing.T) {
 
 // The live cells of these are as they were two steps ago, so only the colors can keep them awake.
 func TestColorsGoOnChangingInAnOscillator(t *testing.T) {
+	t.Parallel()
 	random := seeded(4)
 	r := ruleOf("Immigration")
 	const toad, clock = ".*** ***.", "..*. *.*. .*.* .*.."
@@ -567,12 +577,14 @@ func TestColorsGoOnChangingInAnOscillator(t *testing.T) {
 }
 
 func TestEveryOtherCell(t *testing.T) {
+	t.Parallel()
 	if got, want := pictureOf(picture("**.* .*** *...").everyOther()), ".*.. .*.* ...."; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 func TestKnownPopulations(t *testing.T) {
+	t.Parallel()
 	const diehard = "......*. **...... .*...***"
 	tests := []struct {
 		name, start, rule string
@@ -711,6 +723,7 @@ func TestOutrunningRepeatsChangesNoSummary(t *testing.T) {
 }
 
 func TestOutrunningLeavesItToTheGameToRunOutOfRoom(t *testing.T) {
+	t.Parallel()
 	g := newGame(picture(glider).moved(image.Pt(maxReach-200, 0), 1, 1), nil, ruleOf("Life:P0"))
 	skipped, err := g.skipTo(context.Background(), 5000, func(int64) {})
 	if skipped || err != nil || g.step != 0 {
@@ -719,6 +732,7 @@ func TestOutrunningLeavesItToTheGameToRunOutOfRoom(t *testing.T) {
 }
 
 func TestCtrlCWhileOutrunningKeepsTheStepsTaken(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(context.Background())
 	g := newGame(picture(glider), nil, ruleOf("Life:P0"))
 	_, err := g.skipTo(ctx, 5000, func(int64) { cancel() })
@@ -729,6 +743,7 @@ func TestCtrlCWhileOutrunningKeepsTheStepsTaken(t *testing.T) {
 }
 
 func TestARepeatIsNeverAnnouncedOnAHashAlone(t *testing.T) {
+	t.Parallel()
 	f := repeatFinder{hash: func(*engine) uint64 { return 7 }, same: haveSameCells, longest: maxPeriod}
 	e := newEngine(picture(glider), nil, ruleOf("Life:P0"))
 	for step := range 10 {
@@ -740,6 +755,7 @@ func TestARepeatIsNeverAnnouncedOnAHashAlone(t *testing.T) {
 }
 
 func TestARepeatAcrossTheHandOverIsFoundAtOnce(t *testing.T) {
+	t.Parallel()
 	// The start dies out at step 130, so a later start does so at any step around the engine's first.
 	b := paste(newBoard(60, 60), picture("......*. **...... .*...***"), 25, 25)
 	for skipped := range 34 {
@@ -753,6 +769,7 @@ func TestARepeatAcrossTheHandOverIsFoundAtOnce(t *testing.T) {
 }
 
 func TestAnEscapingGliderIsNotHashed(t *testing.T) {
+	t.Parallel()
 	g := newGame(picture(glider), nil, ruleOf("Life:P0"))
 	end := ending{lastStep: 5000, longestPeriod: maxPeriod}
 	playUnseen(context.Background(), g, end, func(int64) {}, func() (bool, error) { return true, nil }, true)
@@ -763,6 +780,7 @@ func TestAnEscapingGliderIsNotHashed(t *testing.T) {
 
 // Boards with a structure are where a hash is likeliest to fail.
 func TestStructuredBoardsHaveDifferentHashes(t *testing.T) {
+	t.Parallel()
 	skipIfShort(t)
 	const rows = 12
 	words := map[string]uint64{

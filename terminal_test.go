@@ -529,6 +529,7 @@ func TestTheAnimationLeavesItsResultBehind(t *testing.T) {
 }
 
 func TestOnlyARunWithoutSaveIsToldOfIt(t *testing.T) {
+	t.Parallel()
 	const run = "life -size 500 -rule Life -tiles 90000 -steps 1 -delay 1ms "
 	for flags, wantsAdvice := range map[string]bool{"": true, "-save last.rle": false} {
 		term := inTerminal(t, run+flags+"; echo finished")

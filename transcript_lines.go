@@ -328,10 +328,7 @@ func findCounter(texts []textBetween) (word string, ok bool) {
 			}
 		}
 	}
-	if len(ranks) == 0 {
-		return "", false
-	}
-	return commonest(ranks, 1)[0], true
+	return commonestOr("", ranks), len(ranks) > 0
 }
 
 // lastNumbers returns the last number after each word. Those in a stray row or in a claim, such

@@ -202,8 +202,8 @@ func respelled(screen string) string {
 
 // Repairs. Each invents text, so findBoards asks for one only when it has a sign that it is needed.
 
-// rowsOfOneMark returns the character that most often has lines to itself among blanks.
-func rowsOfOneMark(screen string) (live rune, ok bool) {
+// rowsOfOneMark returns the character that most often has lines to itself among blanks, or 0.
+func rowsOfOneMark(screen string) rune {
 	times := map[rune]int{}
 	// The limit only saves time on a long screen.
 	for lines := scanLines(screen); lines.next() && lines.start <= maxHead; {
@@ -211,8 +211,7 @@ func rowsOfOneMark(screen string) (live rune, ok bool) {
 			times[found[0]]++
 		}
 	}
-	live, _ = pair(commonest(times, 1))
-	return live, live != 0
+	return commonestOr(0, times)
 }
 
 // isDivider is true of a line such as "*****".
@@ -247,8 +246,8 @@ type blankRepair struct {
 //
 // The width is 0 if it is not known. If there is nothing that it can repair, the screen it returns is empty.
 func restoreBlanks(screen string, width int) blankRepair {
-	live, ok := rowsOfOneMark(screen)
-	if !ok {
+	live := rowsOfOneMark(screen)
+	if live == 0 {
 		return blankRepair{}
 	}
 	lines := strings.Split(screen, "\n")
