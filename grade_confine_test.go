@@ -395,6 +395,7 @@ func TestHogsAreStopped(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	const sleeps = "; sleep 20"
+	steps := life("", "r-pentomino -size 9 -style dots -auto -steps 1").succeeds(t)
 	cases := []struct{ name, script, told string }{
 		{name: "processes", script: "for n in $(seq 120); do sleep 20 & done; wait", told: "started too many processes"},
 		{name: "a file", script: "head -c 70000000 /dev/zero > log", told: "wrote too much"},
@@ -404,9 +405,9 @@ func TestHogsAreStopped(t *testing.T) {
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			script := "read line; " + strings.ReplaceAll(c.script, "PROBE", ownBinary(t))
-			folder := folderOf(t, files{"a.sh": script, "half.probe": "hold 600"})
-			contains(t, graded(t, "-rule Life -timeout 15s -share", ownBinary(t), folder).out, "not judged: shows no step: ", c.told)
+			script := "cat steps; " + strings.ReplaceAll(c.script, "PROBE", ownBinary(t))
+			folder := folderOf(t, files{"a.sh": script, "half.probe": "hold 550", "steps": steps})
+			contains(t, graded(t, "-rule Life -timeout 15s -share", ownBinary(t), folder).out, "wrong at step 1: ", c.told)
 		})
 	}
 }

@@ -1621,8 +1621,7 @@ func TestALookalikeKeepsItsOwnHelpers(t *testing.T) {
 
 func TestArchivesThatCannotBeGraded(t *testing.T) {
 	t.Parallel()
-	large := files{"a.sh": strings.Repeat("\x00", maxSetBytes+1)}
-	largeZip := zipOf(t, large)
+	largeZip := zipOf(t, files{"a.sh": strings.Repeat("\x00", maxSetBytes+1)})
 	size := string(binary.LittleEndian.AppendUint32(nil, maxSetBytes+1))
 	class := files{"ann/life.py": "", "bob/p4.py": ""}
 	// The flags of an entry follow its signature and two versions. Their lowest bit says that it is encrypted.
@@ -1631,7 +1630,7 @@ func TestArchivesThatCannotBeGraded(t *testing.T) {
 
 	cases := []struct{ name, content, told string }{
 		{name: "large.zip", content: largeZip, told: "64 MiB"},
-		{name: "large.tar", content: tarOf(t, large)[:4096], told: "cannot be read"},
+		{name: "cut.tar", content: tarOf(t, files{"a.sh": strings.Repeat("#", 4096)})[:4096], told: "cannot be read"},
 		{name: "liar.zip", content: strings.ReplaceAll(largeZip, size, "\x01\x00\x00\x00"), told: "not a valid zip"},
 		{name: "secret.zip", content: string(encrypted), told: "an archive that cannot be read: it is encrypted"},
 		{name: "p4.rar", told: "an archive that cannot be read"},

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -37,6 +38,7 @@ func TestMain(m *testing.M) {
 	case slices.ContainsFunc(os.Args, isTestFlag):
 		os.Setenv("GORACE", "atexit_sleep_ms=0")                       // With -race, each process would linger for a second.
 		flag.Set("test.parallel", fmt.Sprint(3*runtime.GOMAXPROCS(0))) // Many tests only wait, for a process or a delay.
+		debug.SetGCPercent(400)                                        // The tests make much garbage and keep little, so this saves a fifth of their time.
 		flag.Parse()
 		if !lifeGoIsUnchanged() {
 			// The other tests would wait long for boards that never come, and say nothing more.
