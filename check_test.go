@@ -672,6 +672,13 @@ func TestARunMustBeginWithTheStart(t *testing.T) {
 	}
 }
 
+func TestAnotherStartIsNotHeldAgainstADoubtfulReading(t *testing.T) {
+	t.Parallel()
+	text := contentOf(t, filepath.Join(transcriptFolder, "frame-of-dead-cells.txt"))
+	verdictBegins(t, check(t, text, "-rule Life -start acorn"), "not judged: the outermost cells")
+	verdictBegins(t, check(t, text, "-rule Life -start acorn -size 8x6"), "wrong at step 0: not the start pattern")
+}
+
 func TestAClassGetsTheWorstStatus(t *testing.T) {
 	t.Parallel()
 	r := life("", "-check examples/wrong.txt absent.txt examples/right.txt")

@@ -71,6 +71,10 @@ func carryOut(verb, target string) error {
 		if os.Getenv(target) == "" {
 			err = errors.New("not set")
 		}
+	case "find":
+		if !strings.Contains(strings.Join(os.Environ(), "\n"), target) {
+			err = errors.New("in no variable")
+		}
 	case "use":
 		_, err = syscall.Write(number, []byte("mine"))
 	case "signal":
@@ -265,6 +269,8 @@ func TestAProgramSeesNoTokens(t *testing.T) {
 	skipUnlessConfining(t)
 	t.Setenv("COURSE_TOKEN", "made up")
 	mayNot(t, "getenv COURSE_TOKEN")
+	t.Setenv("JAVA_TOOL_OPTIONS", "-Dpassword=madeup")
+	mayNot(t, "find -Dpassword=madeup")
 	mayNot(t, fmt.Sprintf("read /proc/%d/environ", os.Getpid()))
 }
 

@@ -236,12 +236,17 @@ func (s *madeUpStudent) misunderstand(asked settings) settings {
 		r.birth = r.birth[:1]
 	case s.does("counts itself"):
 		r.survive = r.survive.withoutSelf()
+	case s.does("has a birth on 1"):
+		r.birth = append(r.birth, span{0, 1})
 	case s.does("swaps"):
 		r.survive, r.birth = r.birth, r.survive
 	case s.does("has no births"):
 		r.birth = nil
 	case s.does("places nothing"):
 		asked.tiles = 0
+	}
+	if s.does("fills half the board") {
+		asked.tiles = asked.width * asked.height / 2
 	}
 	return asked
 }
@@ -250,6 +255,9 @@ func (s *madeUpStudent) place(given settings) *board {
 	var seed uint64
 	fmt.Sscan(s.habits, &seed)
 	random := seeded(seed)
+	if s.does("begins with a corner") {
+		return paste(newBoard(given.width, given.height), picture("** *."), 3, 3)
+	}
 	if !s.does("fills the first cells") && !s.does("lets tiles collide") {
 		return randomBoard(given.width, given.height, given.tiles, random)
 	}
@@ -285,6 +293,9 @@ func (s *madeUpStudent) play(given settings) {
 	case s.does("shows its start twice"):
 		fmt.Fprintf(s.out, "Your board:\n%s", s.rows(b))
 	}
+	if s.does("is lost before step 0") {
+		s.crash("IndexError")
+	}
 	for n := 0; ; n++ {
 		if b.population() == 0 && s.does("never shows an empty board") {
 			return
@@ -293,6 +304,10 @@ func (s *madeUpStudent) play(given settings) {
 		s.misbehave(n, b)
 		next := s.step(b, given.rule)
 		s.pause(n)
+		if next.equal(b) && s.does("says so and goes on") {
+			fmt.Fprintln(s.out, "The board has stabilized.")
+			continue
+		}
 		goesOn := s.does("never stops") || (s.does("stops only when all die") && b.population() > 0)
 		seemsStill := s.doesAt("claims", n) || (s.does("compares populations") && next.population() == b.population())
 		if (next.equal(b) && !goesOn) || seemsStill {
@@ -337,6 +352,9 @@ func (s *madeUpStudent) pause(step int) {
 	switch {
 	case s.does("calls pause"):
 		fmt.Fprintln(s.stderr, "sh: 1: pause: not found")
+	case s.does("pauses twice"):
+		s.read(pausePrompt)
+		s.read("Sure? ")
 	case s.does("calls read"):
 		fmt.Fprintln(s.stderr, "sh: 1: read: arg count")
 	case step >= firstPause && !s.does("never waits"):
@@ -511,6 +529,9 @@ func TestWhatOtherStudentsLose(t *testing.T) {
 	cases := []struct{ habits, flags, loses, told string }{
 		{habits: "lets tiles collide, never waits, gives up", loses: "sample tiles enter"},
 		{habits: "wraps, never stops", loses: ruleTests + " stable", told: "goes on"},
+		{habits: "says so and goes on"},
+		{habits: "overruns, quits at step 10", loses: "distance stable"},
+		{habits: "hides its start, numbers nothing, has a birth on 1", loses: ruleTests},
 		{habits: "calls read", loses: "enter?"},
 		{habits: "wraps, quits at step 3", loses: ruleTests},
 		{habits: "fails at the end", loses: "stable", told: "wrong at step 1: crashed: NameError: pirnt\n"},
@@ -545,6 +566,57 @@ func TestWhatOtherStudentsLose(t *testing.T) {
 			t.Parallel()
 			scoreOfStudent(t, "1 "+c.habits, c.flags).loses(t, c.loses, c.told)
 		})
+	}
+}
+
+func TestAMistakeThatShowsOnOneScript(t *testing.T) {
+	t.Parallel()
+	cases := []struct{ script, always, there, loses string }{
+		{script: "stable-full", there: "lets tiles collide", loses: "tiles"},
+		{script: "sample", there: "claims at step 0"},
+		{script: "sample-twice", there: "wraps", loses: "sample"},
+		{script: "stable-full", there: "draws in words", loses: "stable?"},
+		{script: "distance", always: "shows an empty board first, numbers nothing", there: "is lost before step 0", loses: "distance"},
+
+		// Whether a random start settles is luck, so only the scripts for stopping mind a crash at a still board.
+		{script: "sample", there: "fails at the end"},
+		{script: "conway", there: "begins with a corner, fails at the end", loses: "tiles"},
+		{script: "stable-full", there: "fails at the end", loses: "stable"},
+	}
+	for _, c := range cases {
+		input := testPlan{steps: noLastStep}.builtinScript(c.script).input
+		scoreBy(t, func(x execution) (recording, error) {
+			if bytes.Equal(x.input, input) {
+				return recordStudent(c.always+", "+c.there, x), nil
+			}
+			return recordStudent(c.always, x), nil
+		}, "").loses(t, c.loses)
+	}
+}
+
+func TestARunInDoubtIsNotJudged(t *testing.T) {
+	t.Parallel()
+	// With half the cells alive on every script, nothing shows which mark is the live one.
+	card := scoreOfStudent(t, "1 wraps, draws in OX, fills half the board", "")
+	card.loses(t, "conway? counts? distance? tiles", "it is not clear which of")
+	var gradebook strings.Builder
+	c := newConsole(context.Background(), nil, &gradebook, io.Discard)
+	card.print(c, true)
+	c.out.Flush()
+	verdictBegins(t, gradebook.String(), "a,,7,ok,not judged,")
+}
+
+func TestTheSecondSampleIsSparedAfterAFailure(t *testing.T) {
+	t.Parallel()
+	for habits, want := range map[string]int{"": 7, "takes any tiles": 6} {
+		runs := 0
+		scoreBy(t, func(x execution) (recording, error) {
+			runs++
+			return recordStudent(habits, x), nil
+		}, "")
+		if runs != want {
+			t.Errorf("%q: %d runs, want %d", habits, runs, want)
+		}
 	}
 }
 
@@ -637,6 +709,8 @@ func TestTheGradersOwnScripts(t *testing.T) {
 		{habits: "ends without a word", scripts: []string{still}},
 
 		{scripts: []string{short}, told: "not tested: enter; refusing a bad answer; stopping"},
+		{habits: "pauses twice", scripts: []string{short}},
+		{habits: "lets tiles collide, counts from 1", flags: "-size 12", scripts: []string{changing}, loses: "1"},
 		{habits: "quits at step 2", scripts: []string{short}, loses: "1", told: "ended, though"},
 		{flags: "-steps 4", scripts: []string{short}, loses: "1", told: "wrong at step 3: crashed"},
 		{habits: "quits at step 20", scripts: []string{changing}, loses: "1"},
@@ -888,6 +962,9 @@ func TestWhatWasNotJudgedIsNoScore(t *testing.T) {
 		t.Errorf("a test has earned its point in %s", results)
 	}
 	verdictBegins(t, contentOf(t, reportFile(t, report, "feedback.txt")), "absent: not judged: cannot start")
+
+	card := scoreOfStudent(t, "is stuck", "", "first", "second")
+	sameText(t, "the run that the report keeps", string(card.results[1].run.input), "second")
 }
 
 func TestAProgramIsStoppedAtItsLimits(t *testing.T) {
@@ -1611,12 +1688,13 @@ func TestALookalikeKeepsItsOwnHelpers(t *testing.T) {
 	folder := folderOf(t, files{
 		"cs_2026_4410023_main.py": "import board", "cs_2026_4410023_board.py": "first",
 		"cs_2026_4410077_main.py": "import board ", "cs_2026_4410077_board.py": "second",
+		"cs_2026_4410099_p4.zip": zipOf(t, files{"a.py": "third"}),
 	})
 	var got []string
 	for _, h := range handInsAmong(entriesOf(folder)) {
 		got = append(got, filesOf(t, h))
 	}
-	sameText(t, "the students", strings.Join(got, "\n"), "board.py=first main.py=import board\nboard.py=second main.py=import board ")
+	sameText(t, "the students", strings.Join(got, "\n"), "board.py=first main.py=import board\nboard.py=second main.py=import board \na.py=third")
 }
 
 func TestArchivesThatCannotBeGraded(t *testing.T) {
@@ -1624,6 +1702,10 @@ func TestArchivesThatCannotBeGraded(t *testing.T) {
 	largeZip := zipOf(t, files{"a.sh": strings.Repeat("\x00", maxSetBytes+1)})
 	size := string(binary.LittleEndian.AppendUint32(nil, maxSetBytes+1))
 	class := files{"ann/life.py": "", "bob/p4.py": ""}
+	// Its one file is left out, but takes as long to get past. Gzip's members may simply be joined.
+	var header strings.Builder
+	tar.NewWriter(&header).WriteHeader(&tar.Header{Name: ".git/pack", Size: 4 << 30})
+	bomb := gzipped(header.String()) + strings.Repeat(gzipped(strings.Repeat("\x00", 1<<20)), 1025)
 	// The flags of an entry follow its signature and two versions. Their lowest bit says that it is encrypted.
 	encrypted := []byte(zipOf(t, class))
 	encrypted[bytes.Index(encrypted, []byte("PK\x01\x02"))+8] |= 1
@@ -1633,6 +1715,7 @@ func TestArchivesThatCannotBeGraded(t *testing.T) {
 		{name: "cut.tar", content: tarOf(t, files{"a.sh": strings.Repeat("#", 4096)})[:4096], told: "cannot be read"},
 		{name: "liar.zip", content: strings.ReplaceAll(largeZip, size, "\x01\x00\x00\x00"), told: "not a valid zip"},
 		{name: "secret.zip", content: string(encrypted), told: "an archive that cannot be read: it is encrypted"},
+		{name: "bomb.tgz", content: bomb, told: "1024 MiB"},
 		{name: "p4.rar", told: "an archive that cannot be read"},
 		{name: "class.zip", content: zipOf(t, class), told: "if it is a class, unpack it"},
 		{name: "zips.tar", content: tarOf(t, files{"a.zip": ""}), told: "only other archives (a.zip); unpack it"},
@@ -1799,6 +1882,19 @@ func TestAReportThatCannotBeWrittenIsAnError(t *testing.T) {
 		t.Fatal(err)
 	}
 	contains(t, graded(t, "-report", report, "absent").err, "\nlife: -report "+filepath.Dir(blocked)+": ")
+}
+
+func TestAReportFollowsNoLinkInThePlaceOfItsFolder(t *testing.T) {
+	t.Parallel()
+	report, outside := t.TempDir(), t.TempDir()
+	graded(t, "-report", report, "absent")
+	folder := reportFile(t, report, "")
+	os.RemoveAll(folder)
+	linkOrSkip(t, outside, folder)
+	graded(t, "-report", report, "absent")
+	if written := entriesOf(outside); len(written) > 0 || !isRegularFile(filepath.Join(folder, "results.json")) {
+		t.Errorf("the report is not in its folder, and has written %q", written)
+	}
 }
 
 func TestOutputThatIsCutOffIsNoEarlyEnd(t *testing.T) {
