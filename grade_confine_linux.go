@@ -32,8 +32,10 @@ const launcherName = "life: launcher"
 
 // Beside its three streams, the launcher is given these open files.
 const (
-	failureFile = 3 // where it says why it could not go on
-	rulesFile   = 4 // Landlock's rules; a trusted program has none
+	failureFile    = 3 // where it says why it could not go on
+	lifelineReader = 4 // see dieWithGrader
+	lifelineWriter = 5
+	rulesFile      = 6 // Landlock's rules; a trusted program has none
 )
 
 // The launcher says this just before it executes the program. If it dies without a word, as
@@ -61,7 +63,7 @@ func launch(cmd *exec.Cmd, allowed *access, largestFile int64, lifeline channelE
 	}
 	defer failure.Close()
 	defer failureWriter.Close()
-	cmd.ExtraFiles = []*os.File{failureWriter}
+	cmd.ExtraFiles = []*os.File{failureWriter, lifeline.reader, lifeline.writer}
 
 	if allowed != nil {
 		rules, err := landlockRules(*allowed)
@@ -77,9 +79,6 @@ func launch(cmd *exec.Cmd, allowed *access, largestFile int64, lifeline channelE
 		return err
 	}
 
-	killWhenClosed(lifeline.reader, cmd.Process.Pid)
-	killWhenClosed(lifeline.writer, cmd.Process.Pid)
-
 	// The pipe closes when the launcher becomes the program, or dies.
 	failureWriter.Close()
 	said, _ := io.ReadAll(failure)
@@ -94,20 +93,18 @@ func launch(cmd *exec.Cmd, allowed *access, largestFile int64, lifeline channelE
 	return errors.New(cmp.Or(reason, fmt.Sprintf("the grader's own launcher has died (%v)", cmd.ProcessState)))
 }
 
-// killWhenClosed makes the system kill a process group when the other end of a pipe is closed. The grader holds both
-// ends, so that happens when it dies, even of a kill -9, which runs none of our code. It is done for each end, since
-// either may be closed first. Pdeathsig would be simpler, but would miss the program's children.
-func killWhenClosed(end *os.File, group int) {
-	raw, err := end.SyscallConn()
-	if err != nil {
-		return // checkConfining has no pipe, as it runs no program.
-	}
-	raw.Control(func(descriptor uintptr) {
-		set := func(what uintptr, value int) { syscall.Syscall(syscall.SYS_FCNTL, descriptor, what, uintptr(value)) }
-		set(syscall.F_SETOWN, -group)
+// dieWithGrader makes the system kill the launcher's process group when either end of the lifeline, a pipe, is closed
+// for good. Once the program runs, the grader alone holds the ends, so that happens when it dies, even of a kill -9,
+// which runs none of our code. If it is dead already, it happens as the launcher lets go of its own copies.
+// Pdeathsig would be simpler, but would miss the program's children.
+func dieWithGrader() {
+	for _, end := range []uintptr{lifelineReader, lifelineWriter} {
+		set := func(what uintptr, value int) { syscall.Syscall(syscall.SYS_FCNTL, end, what, uintptr(value)) }
+		set(syscall.F_SETOWN, -os.Getpid())
 		set(syscall.F_SETSIG, int(syscall.SIGKILL))
 		set(syscall.F_SETFL, syscall.O_ASYNC)
-	})
+		set(syscall.F_SETFD, syscall.FD_CLOEXEC)
+	}
 }
 
 // init is the launcher's main. The rules hold only for the thread that takes them,
@@ -121,6 +118,9 @@ func init() {
 	command := os.Args[3:]
 	failure := os.NewFile(failureFile, "failure")
 	syscall.CloseOnExec(failureFile)
+	if len(command) > 0 {
+		dieWithGrader()
+	}
 
 	err := limitFiles(largestFile)
 	if err == nil && !isTrusted {
