@@ -353,6 +353,11 @@ func (f file) writeTo(path string) error {
 	return os.WriteFile(path, f.content, f.mode.Perm()|privateFile)
 }
 
+// withFile returns a set in which f has taken the place of any file of its name.
+func withFile(files []file, f file) []file {
+	return append(keep(files, func(other file) bool { return other.name != f.name }), f)
+}
+
 // removeFolder removes a folder, even if a program has locked parts of it.
 func removeFolder(folder string) {
 	if os.RemoveAll(folder) == nil {
