@@ -192,7 +192,7 @@ func (g *grading) examineLisp(ctx context.Context, t task, s submission) (eviden
 	if err != nil {
 		return e, err
 	}
-	t.files = withFile(t.files, main)
+	t.files = append(t.files, main)
 	return g.examineTask(ctx, t)
 }
 

@@ -48,7 +48,7 @@ func (b builder) build(main file) (task, error) {
 func (b builder) interpret(tool []string, main file) task {
 	return task{
 		words: append(slices.Clone(tool), inThisFolder(filepath.Base(main.name))),
-		files: withFile(b.files, main), // Its permissions may have been changed.
+		files: append(slices.Clone(b.files), main), // The later copy counts, and main may have been changed.
 		dir:   filepath.Dir(main.name),
 	}
 }

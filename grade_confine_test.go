@@ -451,13 +451,14 @@ func startGrader(t *testing.T, script string, flags ...string) (grader *exec.Cmd
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { grader.Process.Kill() })
-	for began := time.Now(); time.Since(began) < hangLimit; time.Sleep(time.Millisecond) {
-		if text, _ := os.ReadFile(signFile); bytes.HasSuffix(text, []byte("\n")) {
-			return grader, out, signFile
-		}
+	hasWrittenALine := func() bool {
+		text, _ := os.ReadFile(signFile)
+		return bytes.HasSuffix(text, []byte("\n"))
 	}
-	t.Fatal("the program has not started")
-	return nil, nil, ""
+	if !happensSoon(hasWrittenALine) {
+		t.Fatal("the program has not started")
+	}
+	return grader, out, signFile
 }
 
 func TestProgramsDieWithTheGrader(t *testing.T) {

@@ -323,12 +323,12 @@ func withoutOuterFolders(files []file) []file {
 	return inner
 }
 
-// copyFiles writes files into a folder, over any that have their names.
+// copyFiles writes files into a folder, over any that have their names. Of several with one name, the last counts.
 func copyFiles(files []file, folder string) error {
 	if err := os.MkdirAll(folder, privateFolder); err != nil {
 		return err
 	}
-	for _, f := range files {
+	for _, f := range latestOfEachName(files) {
 		if err := f.writeTo(filepath.Join(folder, f.name)); err != nil {
 			return fmt.Errorf("copying %s: %w", f.name, withoutPath(err))
 		}
@@ -353,9 +353,15 @@ func (f file) writeTo(path string) error {
 	return os.WriteFile(path, f.content, f.mode.Perm()|privateFile)
 }
 
-// withFile returns a set in which f has taken the place of any file of its name.
-func withFile(files []file, f file) []file {
-	return append(keep(files, func(other file) bool { return other.name != f.name }), f)
+func latestOfEachName(files []file) []file {
+	copiesLeft := map[string]int{}
+	for _, f := range files {
+		copiesLeft[f.name]++
+	}
+	return keep(files, func(f file) bool {
+		copiesLeft[f.name]--
+		return copiesLeft[f.name] == 0
+	})
 }
 
 // removeFolder removes a folder, even if a program has locked parts of it.

@@ -227,17 +227,6 @@ func (h handIn) readFiles() ([]file, error) {
 	return withOwnNames(set.files), nil
 }
 
-func latestOfEachName(files []file) []file {
-	copiesLeft := map[string]int{}
-	for _, f := range files {
-		copiesLeft[f.name]++
-	}
-	return keep(files, func(f file) bool {
-		copiesLeft[f.name]--
-		return copiesLeft[f.name] == 0
-	})
-}
-
 // loneProgramAmong returns the name of the only file, or of the only one that is no document. Else it returns ".".
 func loneProgramAmong(files []file) string {
 	if len(files) > 1 {

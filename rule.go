@@ -213,12 +213,10 @@ func noteOutOfReach(c *console, r rule) {
 // offered the digits. It takes the list as text, since a span cannot hold the digits of a huge number.
 func noteCountsOutOfReach(c *console, r rule, list string) (offeredDigits bool) {
 	most := r.shape.size(r.distance)
-	var beyond []string
-	for _, item := range listItems(list) {
-		if s, ok := parseCountSpan(item); ok && s.high > most {
-			beyond = append(beyond, item)
-		}
-	}
+	beyond := keep(listItems(list), func(item string) bool {
+		s, ok := parseCountSpan(item)
+		return ok && s.high > most
+	})
 	if len(beyond) == 0 {
 		return false
 	}
