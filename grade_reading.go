@@ -21,8 +21,7 @@ type gradedRun struct {
 	reading *reading // the likeliest, or nil if no boards were found
 	doubt   error    // why the output cannot be read, or why that reading is not certain
 
-	reason        string // the line of its own that is likeliest to say why it ended
-	playsOnStderr bool   // The right boards are there, and none on standard output.
+	playsOnStderr bool // The right boards are there, and none on standard output.
 
 	// Refusing an answer and waiting for Enter need no words. So both are
 	// told from what the program had printed by the time that it read a line.
@@ -54,7 +53,6 @@ func (h habits) over(told instructions) instructions {
 // readRun reads what a program did with a script.
 func readRun(s script, recorded recording, h habits) *gradedRun {
 	r := &gradedRun{script: s, recording: recorded, readBy: h}
-	r.reason = reasonIn(r.lastOfStdout, r.lastOfStderr)
 	s.told = h.over(s.told)
 	r.reading, r.doubt = s.read(r.stdout)
 	if r.doubt == errLongHead && r.end == passedALimit {
@@ -253,22 +251,23 @@ func (rd *reading) goesOnAt() (step int, ok bool) {
 
 // describeEnd says how the program ended, and quotes what may say why.
 func (r *gradedRun) describeEnd() string {
+	reason := r.reason()
 	switch {
-	case r.reason == "":
+	case reason == "":
 		return r.how
 	case r.end == crashed:
-		return r.how + ": " + quotable(r.reason)
+		return r.how + ": " + quotable(reason)
 	}
-	return fmt.Sprintf("%s, and its last words were %q", r.how, quotable(r.reason))
+	return fmt.Sprintf("%s, and its last words were %q", r.how, quotable(reason))
 }
 
-// reasonIn returns the line that is likeliest to say why a program failed. On standard error that is the
+// reason returns the line that is likeliest to say why a program failed. On standard error that is the
 // last one that names an error and is not part of a backtrace, or else the very last. If nothing is
 // there, it is the last line of standard output that has a word, and so is no row of a board.
-func reasonIn(stdout, stderr []byte) string {
-	text := failedClearing().ReplaceAllString(strings.Join(linesOf(stderr), "\n"), "")
+func (r recording) reason() string {
+	text := failedClearing().ReplaceAllString(strings.Join(linesOf(r.lastOfStderr), "\n"), "")
 	if strings.TrimSpace(text) == "" {
-		return lastLine(strings.Join(keep(linesOf(stdout), hasWord), "\n"))
+		return lastLine(strings.Join(keep(linesOf(r.lastOfStdout), hasWord), "\n"))
 	}
 	if match := lispCondition().FindStringSubmatch(text); match != nil {
 		return strings.Join(strings.Fields(strings.Join(match[1:], "")), " ")

@@ -391,7 +391,7 @@ func (r *gradedRun) owesAStep() bool {
 
 // wrongForItsEnd blames a program for how it ended, unless it says that the grader's machine was the cause.
 func wrongForItsEnd(r *gradedRun, step int, why string) verdict {
-	reason := strings.ToLower(r.reason)
+	reason := strings.ToLower(r.reason())
 	lacksAPermission := containsAny(reason, "permission denied", "not permitted", "accessdenied", "access is denied")
 	isDiskFull := containsAny(reason, "no space left", "quota exceeded")
 	if lacksAPermission || isDiskFull {

@@ -1825,7 +1825,8 @@ func TestTheReasonForACrash(t *testing.T) {
 		{name: "Java", stdout: "usage: life", stderr: "Picked up JAVA_TOOL_OPTIONS: -Da=b\n", want: "usage: life"},
 	}
 	for _, c := range cases {
-		sameText(t, c.name, reasonIn([]byte(c.stdout), []byte(c.stderr)), c.want)
+		r := recording{lastOfStdout: []byte(c.stdout), lastOfStderr: []byte(c.stderr)}
+		sameText(t, c.name, r.reason(), c.want)
 	}
 }
 
