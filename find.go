@@ -119,7 +119,10 @@ func (c *census) take(ctx context.Context, s settings, job search) error {
 // playUntilStable plays g no further than lastStep, and reports whether it stabilized.
 func playUntilStable(ctx context.Context, g *game, lastStep int64) bool {
 	for !g.hasStabilized(ctx, maxPeriod) {
-		if g.step >= lastStep || g.advance(ctx) != nil {
+		if g.step >= lastStep {
+			return false
+		}
+		if err := g.advance(ctx); err != nil {
 			return false
 		}
 	}

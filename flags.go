@@ -205,7 +205,7 @@ func (cmd *command) chooseMode() mode {
 	if cmd.start != "" {
 		asked |= startMode
 	}
-	return 1 << bits.TrailingZeros(uint(asked))
+	return 1 << bits.TrailingZeros(uint(asked)) // The lowest bit is the first mode.
 }
 
 // checkNames refuses too few names for the mode, or too many.

@@ -60,8 +60,10 @@ func (h handIn) split() []handIn {
 	for _, path := range h.paths {
 		// Each is read by itself, since a whole class may be too large. One that fails is known by its name.
 		var set fileSet
-		set.addPath(path, filepath.Base(path))
-		files = append(files, append(set.files, file{name: filepath.Base(path), path: path})[0])
+		if err := set.addPath(path, filepath.Base(path)); err != nil {
+			set.files = []file{{name: filepath.Base(path), path: path}}
+		}
+		files = append(files, set.files...)
 	}
 	programs := separatePrograms(asOnThisSystem(withoutTxt(withOwnNames(files))))
 	if len(programs) < 2 {

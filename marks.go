@@ -122,7 +122,10 @@ func commonest[K cmp.Ordered](times map[K]int, n int) []K {
 
 // commonestOr returns the key with the highest count, or another value if there are none.
 func commonestOr[K cmp.Ordered](none K, times map[K]int) K {
-	return append(commonest(times, 1), none)[0]
+	if len(times) == 0 {
+		return none
+	}
+	return commonest(times, 1)[0]
 }
 
 // pair returns the first two marks, with 0 for any that is missing.
